@@ -1,0 +1,10 @@
+/** @type {import("next").NextConfig} */
+const config = {
+  poweredByHeader: false,
+  // `npm run typecheck` checks the source; doing it again would slow every first start.
+  typescript: { ignoreBuildErrors: true },
+  // External packages become symlinks in .next/node_modules, which `npm pack` drops.
+  transpilePackages: ["pg", "@prisma/client", "shiki", "pino"],
+};
+
+export default config;

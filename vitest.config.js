@@ -1,0 +1,31 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const project = (name, include, exclude = []) => ({
+  extends: true,
+  test: {
+    name,
+    include,
+    exclude: ["**/node_modules/**", ".next/**", ...exclude],
+    provide: { project: name },
+  },
+});
+
+const DATABASE = "**/*.db.test.ts";
+const REFERENCE = "**/*.reference.test.ts";
+
+export default defineConfig({
+  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+  test: {
+    setupFiles: "tests/support/setup.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    maxWorkers: 2,
+    projects: [
+      project("main", ["**/*.test.{ts,tsx}"], [REFERENCE]),
+      // The same database tests again, on a real server.
+      project("postgres", [DATABASE]),
+      project("reference", [REFERENCE]),
+    ],
+  },
+});
