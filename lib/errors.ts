@@ -1,0 +1,33 @@
+const KINDS = {
+  invalid_input: { exitCode: 2, httpStatus: 400 },
+  unauthorized: { exitCode: 2, httpStatus: 401 },
+  forbidden: { exitCode: 2, httpStatus: 403 },
+  not_found: { exitCode: 2, httpStatus: 404 },
+  conflict: { exitCode: 2, httpStatus: 409 },
+  too_large: { exitCode: 2, httpStatus: 413 },
+  rate_limited: { exitCode: 1, httpStatus: 429 },
+  unavailable: { exitCode: 1, httpStatus: 503 },
+} as const;
+
+export type ErrorCode = keyof typeof KINDS;
+
+/** A failure that the user can act on. Its message names the cause and the fix, and is shown as it is. */
+export class VlocError extends Error {
+  override name = "VlocError";
+  readonly exitCode: number;
+  readonly httpStatus: number;
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+    this.exitCode = KINDS[code].exitCode;
+    this.httpStatus = KINDS[code].httpStatus;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
