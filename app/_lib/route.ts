@@ -1,0 +1,27 @@
+import type { z } from "zod";
+import { VlocError } from "@/lib/errors";
+import { validate } from "@/lib/validate";
+
+type Handler<Params> = (request: Request, params: Params) => Promise<Response>;
+export type Route<Params> = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
+
+/** A route handler whose failures come back as `{error: {code, message}}`. */
+export function route<Params = Record<string, never>>(handler: Handler<Params>): Route<Params> {
+  return async (request, context) => {
+    try {
+      return await handler(request, await context.params);
+    } catch (error) {
+      if (error instanceof VlocError) return errorResponse(error.httpStatus, error.code, error.message);
+      console.error(error);
+      return errorResponse(500, "internal", "Something failed on our side. The server's log has the cause.");
+    }
+  };
+}
+
+function errorResponse(status: number, code: string, message: string): Response {
+  return Response.json({ error: { code, message } }, { status });
+}
+
+export function readQuery<Schema extends z.ZodType>(request: Request, schema: Schema): z.output<Schema> {
+  return validate(schema, Object.fromEntries(new URL(request.url).searchParams), "Query");
+}

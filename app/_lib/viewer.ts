@@ -1,0 +1,5 @@
+import { ANONYMOUS, type Viewer } from "@/lib/runs/visibility";
+
+export function getViewer(): Promise<Viewer> {
+  return Promise.resolve(ANONYMOUS);
+}

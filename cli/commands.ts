@@ -1,0 +1,15 @@
+export const COMMANDS = {
+  serve: { summary: "Start the site, its database and a worker" },
+  run: { summary: "Evaluate a model endpoint or a baseline" },
+  runs: { summary: "List, cancel, rename or delete runs" },
+  tasks: { summary: "Fetch, build, audit and export suites" },
+  import: { summary: "Rank results that were made elsewhere" },
+  export: { summary: "Write a run as reference files, ATIF, CSV or a leaderboard entry" },
+  review: { summary: "Check a submitted model-performance.json" },
+  score: { summary: "Score a file of findings, without a database" },
+  shell: { summary: "Open an episode's terminal yourself" },
+  baseline: { summary: "Serve a baseline as a chat-completions endpoint" },
+  worker: { summary: "Execute queued runs" },
+  backup: { summary: "Save the database to a file, or restore it" },
+  doctor: { summary: "Check the database, the sandboxes and the disk" },
+};

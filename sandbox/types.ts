@@ -1,0 +1,56 @@
+export const SANDBOX_KINDS = ["docker", "bubblewrap", "embedded"] as const;
+export type SandboxKind = (typeof SANDBOX_KINDS)[number];
+export type SandboxChoice = SandboxKind | "auto";
+
+/** Where the agent finds the repository. */
+export const REPOSITORY_PATH = "/workspace/repo";
+
+export interface SandboxLimits {
+  cpus: number;
+  memoryBytes: number;
+  commandTimeoutMs: number;
+}
+
+export const DEFAULT_LIMITS: SandboxLimits = { cpus: 2, memoryBytes: 4 * 2 ** 30, commandTimeoutMs: 10_000 };
+
+/** An unpacked snapshot on this machine's disk. */
+export interface Tree {
+  directory: string;
+  bytes: number;
+  fileCount: number;
+  /** A file that must be readable inside: an empty mount would make "no vulnerability" look right. */
+  knownFile: string;
+}
+
+export interface CommandResult {
+  /** stdout then stderr, invalid UTF-8 replaced, cut to the first `maxChars` code points. */
+  output: string;
+  /** Code points before the cut. */
+  totalChars: number;
+  exitCode: number | null;
+  timedOut: boolean;
+  durationMs: number;
+}
+
+/** One episode's terminal. `run` throws SandboxError only when our side broke. */
+export interface Sandbox {
+  run(command: string, maxChars: number): Promise<CommandResult>;
+  close(): Promise<void>;
+}
+
+export interface SandboxBackend {
+  readonly kind: SandboxKind;
+  readonly emulated: boolean;
+  /** Why a snapshot of this size cannot be served, or null when it can. */
+  refusal(bytes: number): string | null;
+  /** Starts a fresh sandbox. Closing it returns at once; the back end removes it in the background. */
+  open(tree: Tree, limits: SandboxLimits): Promise<Sandbox>;
+  /** Says that an `open` for this tree is coming, so that its start can overlap other work. Never throws. */
+  prewarm(tree: Tree, limits: SandboxLimits): void;
+  /** Waits for every removal and releases the back end. */
+  close(): Promise<void>;
+}
+
+export class SandboxError extends Error {
+  override name = "SandboxError";
+}
