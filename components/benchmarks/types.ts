@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import type { JsonObject, Termination } from "@/lib/agent/trace";
+import type { TraceFacts } from "@/lib/analysis/facts/schema";
+import type { Phase, Protocol } from "@/lib/benchmarks/protocol";
+import type { Question, Score } from "@/lib/benchmarks/types";
+import type { Task } from "@/lib/db/types";
+
+/** A scored episode. */
+export interface VerdictProps {
+  task: Task;
+  question: Question;
+  protocol: Protocol;
+  termination: Termination;
+  answer: JsonObject | null;
+  score: Score;
+  facts: TraceFacts | null;
+}
+
+export interface TotalsProps {
+  runId: string;
+  protocol: Protocol;
+  /** What the benchmark's `totals` returned. */
+  totals: JsonObject;
+}
+
+/** What a benchmark adds to the run and episode pages. Both components are rendered on the server. */
+export interface BenchmarkView {
+  /** The answer against the labels, with the scores. It is hidden with the answer. */
+  Verdict(props: VerdictProps): ReactNode;
+  /** A run's figures, each linking to its episodes. */
+  Totals(props: TotalsProps): ReactNode;
+  /** One sentence for each failure class. */
+  failureClasses: Readonly<Record<string, string>>;
+  /** What an episode of this phase asks, such as "Phase A · vulnerable". */
+  phaseLabel(phase: Phase): string;
+}
