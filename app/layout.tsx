@@ -1,0 +1,36 @@
+import { GeistMono } from "geist/font/mono";
+import { GeistSans } from "geist/font/sans";
+import type { Metadata } from "next";
+import { connection } from "next/server";
+import type { ReactNode } from "react";
+import { SiteFooter } from "@/components/shell/site-footer";
+import { SiteHeader } from "@/components/shell/site-header";
+import "./globals.css";
+
+export const metadata: Metadata = {
+  title: { default: "VLoc Leaderboard", template: "%s · VLoc Leaderboard" },
+  description:
+    "How well models find the vulnerable files in a repository, with the trace behind every number.",
+};
+
+export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  // Scripts carry a nonce that differs by request, so no page can be rendered ahead of time.
+  await connection();
+  return (
+    <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
+      <body className="flex min-h-dvh flex-col bg-canvas font-sans text-sm text-ink antialiased">
+        <a
+          href="#content"
+          className="sr-only z-50 rounded-md bg-accent text-on-accent focus:not-sr-only focus:absolute focus:m-2 focus:px-3 focus:py-2"
+        >
+          Skip to content
+        </a>
+        <SiteHeader />
+        <main id="content" className="mx-auto w-full max-w-[88rem] grow px-4 pt-6 pb-16 sm:px-6">
+          {children}
+        </main>
+        <SiteFooter />
+      </body>
+    </html>
+  );
+}
