@@ -1,0 +1,207 @@
+// Agent Trajectory Interchange Format v1.8. Its readers reject unknown keys, so ours go under `extra`.
+import { z } from "zod";
+import {
+  jsonObjectSchema,
+  replySchema,
+  toolResultSchema,
+  type JsonObject,
+  type Prompt,
+  type Step,
+  type ToolCall,
+  type ToolResult,
+} from "@/lib/agent/trace";
+import { callArguments } from "./call-arguments";
+
+export interface TrajectoryInput {
+  /** The run's id. */
+  sessionId: string;
+  /** The episode's id. */
+  trajectoryId: string;
+  agent: { name: string; version: string; model_name: string };
+  prompt: Prompt;
+  steps: readonly Step[];
+  costUsd: number | null;
+  extra: JsonObject;
+}
+
+export function writeAtif(input: TrajectoryInput): object {
+  const { prompt } = input;
+  const steps = [
+    { source: "system", message: prompt.system },
+    { source: "user", message: prompt.user },
+    ...input.steps.flatMap((step) => [
+      agentStep(step),
+      ...(step.nudge === null ? [] : [{ source: "user", message: step.nudge }]),
+    ]),
+  ];
+  const usages = input.steps.flatMap(({ reply }) => reply.usage ?? []);
+  const total = (key: "prompt_tokens" | "completion_tokens"): number | undefined =>
+    usages.length === 0 ? undefined : usages.reduce((sum, usage) => sum + usage[key], 0);
+  return {
+    schema_version: "ATIF-v1.8",
+    session_id: input.sessionId,
+    trajectory_id: input.trajectoryId,
+    agent: {
+      ...input.agent,
+      tool_definitions: prompt.tools.map((tool) => ({ type: "function", function: tool })),
+    },
+    steps: steps.map((step, index) => ({ step_id: index + 1, ...step })),
+    final_metrics: {
+      total_prompt_tokens: total("prompt_tokens"),
+      total_completion_tokens: total("completion_tokens"),
+      total_cost_usd: input.costUsd ?? undefined,
+      total_steps: steps.length,
+    },
+    extra: input.extra,
+  };
+}
+
+function agentStep({ started_at, reply, results }: Step): object {
+  const { content, reasoning, tool_calls, usage, ...extra } = reply;
+  return {
+    source: "agent",
+    timestamp: started_at ?? undefined,
+    message: content,
+    reasoning_content: reasoning ?? undefined,
+    tool_calls: tool_calls.length === 0 ? undefined : tool_calls.map(atifCall),
+    observation: results.length === 0 ? undefined : { results: results.map(atifResult) },
+    metrics: usage ? { ...usage, cached_tokens: usage.cached_tokens ?? undefined } : undefined,
+    extra: { vloc: extra },
+  };
+}
+
+function atifCall(call: ToolCall): object {
+  const parsed = callArguments(call) ?? {};
+  return {
+    tool_call_id: call.id,
+    function_name: call.name,
+    arguments: parsed,
+    extra: JSON.stringify(parsed) === call.arguments ? undefined : { raw_arguments: call.arguments },
+  };
+}
+
+function atifResult({ call_id, content, ...extra }: ToolResult): object {
+  return { source_call_id: call_id, content, extra: { vloc: extra } };
+}
+
+/** Text, or content parts, of which images and audio have no place in a terminal trace. */
+const textSchema = z.union([
+  z.string(),
+  z
+    .array(z.object({ text: z.string().nullish() }))
+    .transform((parts) => parts.flatMap(({ text }) => text ?? []).join("\n")),
+]);
+const tokens = z.number().int().nonnegative().nullish();
+
+const atifStepSchema = z.object({
+  source: z.enum(["system", "user", "agent"]),
+  timestamp: z.string().nullish(),
+  message: textSchema,
+  reasoning_content: z.string().nullish(),
+  tool_calls: z
+    .array(
+      z.object({
+        tool_call_id: z.string(),
+        function_name: z.string(),
+        arguments: jsonObjectSchema,
+        extra: z.object({ raw_arguments: z.string().optional() }).nullish(),
+      }),
+    )
+    .nullish(),
+  observation: z
+    .object({
+      results: z.array(
+        z.object({
+          source_call_id: z.string().nullish(),
+          content: textSchema.nullish(),
+          extra: z
+            .object({ vloc: toolResultSchema.omit({ call_id: true, content: true }).optional() })
+            .nullish(),
+        }),
+      ),
+    })
+    .nullish(),
+  metrics: z.object({ prompt_tokens: tokens, completion_tokens: tokens, cached_tokens: tokens }).nullish(),
+  extra: z
+    .object({
+      vloc: replySchema.omit({ content: true, reasoning: true, tool_calls: true, usage: true }).optional(),
+    })
+    .nullish(),
+});
+type AtifStep = z.infer<typeof atifStepSchema>;
+
+/** Any 1.x trajectory, from any harness. */
+export const atifSchema = z.object({
+  schema_version: z.string().regex(/^ATIF-v1\.\d+$/, "Expected ATIF-v1.0 to ATIF-v1.8."),
+  agent: z.object({ name: z.string(), version: z.string().nullish(), model_name: z.string().nullish() }),
+  steps: z.array(atifStepSchema),
+  extra: jsonObjectSchema.nullish(),
+});
+export type Atif = z.infer<typeof atifSchema>;
+
+/** What was said before the first turn is the prompt; what is said between turns is a nudge. */
+export function readAtif(atif: Atif): { system: string; user: string; steps: Step[] } {
+  const prompt = { system: [] as string[], user: [] as string[] };
+  const steps: Step[] = [];
+  for (const step of atif.steps) {
+    const last = steps.at(-1);
+    if (step.source === "agent") steps.push(stepFrom(step, steps.length + 1));
+    else if (last) last.nudge = last.nudge === null ? step.message : `${last.nudge}\n\n${step.message}`;
+    else prompt[step.source].push(step.message);
+  }
+  return { system: prompt.system.join("\n\n"), user: prompt.user.join("\n\n"), steps };
+}
+
+function stepFrom(step: AtifStep, number: number): Step {
+  const calls = step.tool_calls ?? [];
+  const commands = new Map(
+    calls.map((call) => [call.tool_call_id, call.arguments.command ?? call.arguments.cmd]),
+  );
+  const { prompt_tokens, completion_tokens, cached_tokens = null } = step.metrics ?? {};
+  return {
+    number,
+    started_at: instantOf(step.timestamp),
+    reply: {
+      content: step.message,
+      reasoning: step.reasoning_content ?? null,
+      tool_calls: calls.map((call) => ({
+        id: call.tool_call_id,
+        name: call.function_name,
+        arguments: call.extra?.raw_arguments ?? JSON.stringify(call.arguments),
+      })),
+      usage:
+        prompt_tokens == null || completion_tokens == null
+          ? null
+          : { prompt_tokens, completion_tokens, cached_tokens },
+      finish_reason: null,
+      refused: false,
+      duration_ms: null,
+      failed_attempts: [],
+      wire: null,
+      ...step.extra?.vloc,
+    },
+    results: (step.observation?.results ?? []).map((result, index) => {
+      const callId = result.source_call_id ?? calls[index]?.tool_call_id ?? "";
+      const command = commands.get(callId);
+      return {
+        call_id: callId,
+        content: result.content ?? "",
+        kind: "output",
+        command: typeof command === "string" ? command : null,
+        exit_code: null,
+        truncated: false,
+        duration_ms: null,
+        calls_left: null,
+        ...result.extra?.vloc,
+      };
+    }),
+    nudge: null,
+  };
+}
+
+/** A time without a zone is taken as UTC, so that the importing machine's zone changes nothing. */
+function instantOf(timestamp: string | null | undefined): string | null {
+  if (!timestamp) return null;
+  const instant = new Date(/(Z|[+-]\d\d:?\d\d)$/i.test(timestamp) ? timestamp : `${timestamp}Z`);
+  return Number.isNaN(instant.getTime()) ? null : instant.toISOString();
+}

@@ -1,0 +1,58 @@
+// The reference records every episode without a submission alike, so how it ended is read from the trace.
+import type { Ending, FaultTermination, JsonObject, ScoredTermination, Step } from "@/lib/agent/trace";
+import type { ReferenceResult } from "./result";
+import { receiptOf } from "./tool-text";
+
+/** An episode that has no score. */
+export interface Fault {
+  termination: FaultTermination;
+  error: string;
+}
+
+/** Null when the trace only breaks off: a dead server, a timeout, invalid arguments or a full context. */
+export function traceTermination(steps: readonly Step[], maxTurns: number): ScoredTermination | null {
+  const last = steps.at(-1);
+  if (!last) return null;
+  const receipt = last.results.find(({ kind }) => kind === "submitted");
+  if (receipt) {
+    return receiptOf(receipt.content) === "submit_no_vulnerability_found"
+      ? "declared_none"
+      : "submitted_files";
+  }
+  if (last.results.length === 0 && last.nudge === null) {
+    return last.reply.tool_calls.length === 0 ? "no_tool_calls" : null;
+  }
+  return steps.length >= maxTurns ? "turns_exhausted" : null;
+}
+
+/** `steps` is null when the result came without a trace. */
+export function endingOf(
+  result: ReferenceResult,
+  steps: readonly Step[] | null,
+  maxTurns: number,
+): Ending | Fault {
+  const stated = result.episode_termination;
+  if (stated === "api_error" || stated === "sandbox_error") {
+    return { termination: stated, error: `The result file records ${stated}.` };
+  }
+  if (!result.submitted_nothing) return { termination: "submitted_files", answer: answerOf(result) };
+
+  const termination = stated ?? (steps && traceTermination(steps, maxTurns));
+  if (termination === "submitted_files") {
+    return brokenOff("The episode ended with a submission, but its result file says that there was none.");
+  }
+  if (termination) return { termination, answer: termination === "declared_none" ? {} : null };
+  return brokenOff(
+    steps
+      ? `The trace breaks off after ${steps.length} of ${maxTurns} turns, without an answer.`
+      : "Nothing was submitted, and there is no trace to show whether the model chose that.",
+  );
+}
+
+function answerOf(result: ReferenceResult): JsonObject {
+  return result.answer ?? { ranked_files: result.submitted_files };
+}
+
+function brokenOff(error: string): Fault {
+  return { termination: "api_error", error };
+}
