@@ -29,6 +29,8 @@ export const promptSchema = z.object({
   system: z.string(),
   user: z.string(),
   tools: z.array(toolDefinitionSchema),
+  /** The wording's way of listing `{tools}`, for a runner without native tool calls. */
+  tool_preamble: z.string().optional(),
 });
 export type Prompt = z.infer<typeof promptSchema>;
 
