@@ -54,3 +54,10 @@ export interface SandboxBackend {
 export class SandboxError extends Error {
   override name = "SandboxError";
 }
+
+export interface BackendOptions {
+  /** A Docker image to use instead of the built-in one. */
+  image?: string | null;
+  /** Hears what the user should know: an image being built, or a fallback. */
+  onNotice?: (text: string) => void;
+}

@@ -1,0 +1,102 @@
+import { availableParallelism, hostname } from "node:os";
+import { PassThrough, type Duplex } from "node:stream";
+import type Docker from "dockerode";
+import {
+  MAX_PROCESSES,
+  SANDBOX_USER,
+  SCRATCH_BYTES,
+  supervisorCommand,
+  type Container,
+} from "../real/supervisor";
+import { REPOSITORY_PATH, type SandboxLimits } from "../types";
+import { engineError } from "./engine";
+
+/** Its value is HOST:PID of the process that made the container. */
+export const OWNER_LABEL = "vloc.sandbox.owner";
+export const MOUNT_FIX =
+  "the engine must see the same folder, so if this process is itself in a container, set VLOC_HOST_HOME to the host's path of VLOC_HOME";
+
+/** An engine that hangs must not hang a run. */
+const REQUEST_TIMEOUT_MS = 120_000;
+const inTime = (): { abortSignal: AbortSignal } => ({ abortSignal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+
+export interface ContainerPlan {
+  image: string;
+  /** The snapshot's folder, on the engine's host. */
+  source: string;
+  limits: SandboxLimits;
+}
+
+function createOptions({ image, source, limits }: ContainerPlan): Docker.ContainerCreateOptions {
+  return {
+    Image: image,
+    Entrypoint: supervisorCommand(),
+    Cmd: [],
+    Healthcheck: { Test: ["NONE"] },
+    User: `${SANDBOX_USER}:${SANDBOX_USER}`,
+    WorkingDir: REPOSITORY_PATH,
+    Hostname: "sandbox",
+    Labels: { [OWNER_LABEL]: `${hostname()}:${process.pid}` },
+    OpenStdin: true,
+    // With AutoRemove, this is what removes the container when its owner is killed.
+    StdinOnce: true,
+    // Beyond the mode "none", this skips the engine's network set-up, a large part of a start.
+    NetworkDisabled: true,
+    HostConfig: {
+      AutoRemove: true,
+      Init: false,
+      NetworkMode: "none",
+      ReadonlyRootfs: true,
+      // Unlike Binds, Mounts refuses a missing source.
+      Mounts: [{ Type: "bind", Source: source, Target: REPOSITORY_PATH, ReadOnly: true }],
+      Tmpfs: { "/tmp": `exec,mode=1777,size=${SCRATCH_BYTES}` },
+      CapDrop: ["ALL"],
+      SecurityOpt: ["no-new-privileges"],
+      NanoCpus: Math.round(Math.min(limits.cpus, availableParallelism()) * 1e9),
+      Memory: limits.memoryBytes,
+      MemorySwap: limits.memoryBytes,
+      PidsLimit: MAX_PROCESSES,
+      Ulimits: [{ Name: "core", Soft: 0, Hard: 0 }],
+      LogConfig: { Type: "none", Config: {} },
+    },
+  };
+}
+
+export async function launchContainer(docker: Docker, plan: ContainerPlan): Promise<Container> {
+  let container: Docker.Container | undefined;
+  let stream: Duplex | undefined;
+  async function remove(): Promise<void> {
+    stream?.destroy();
+    // The engine may be removing it already, or be gone. The request then fails, to no harm.
+    await container
+      ?.remove({ force: true, v: true, ...inTime() })
+      .catch(() => container?.wait({ condition: "removed", ...inTime() }))
+      .catch(() => {});
+  }
+
+  try {
+    container = await docker.createContainer({ ...createOptions(plan), ...inTime() });
+    const attachment = { hijack: true, stream: true, stdin: true, stdout: true, stderr: true };
+    const stdin = (stream = (await container.attach(attachment)) as Duplex);
+    const ended = new Promise<void>((resolve) => stdin.on("error", () => {}).once("close", () => resolve()));
+    const [stdout, stderr] = [new PassThrough(), new PassThrough()];
+    docker.modem.demuxStream(stdin, stdout, stderr);
+    await container.start(inTime());
+    return { stdin, stdout, stderr, ended, remove };
+  } catch (error) {
+    await remove();
+    const isMount = String(error).includes("mount");
+    throw engineError(error, "start a sandbox", isMount ? MOUNT_FIX : "check the image and the limits");
+  }
+}
+
+/** Longer than any start takes. */
+const ABANDONED_AFTER_S = 600;
+
+/** A container whose owner was killed before starting it never exits, so the engine never removes it. */
+export async function removeAbandoned(docker: Docker, now: number = Date.now()): Promise<void> {
+  const filters = { label: [OWNER_LABEL], status: ["created", "exited", "dead"] };
+  const stopped = await docker.listContainers({ all: true, filters });
+  const abandoned = stopped.filter(({ Created }) => now / 1000 - Created > ABANDONED_AFTER_S);
+  await Promise.allSettled(abandoned.map(({ Id }) => docker.getContainer(Id).remove({ v: true })));
+}

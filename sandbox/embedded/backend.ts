@@ -1,0 +1,41 @@
+import bytes from "bytes";
+import { unrunnable } from "../output";
+import { assertTreeExists } from "../tree";
+import { SandboxError, type SandboxBackend } from "../types";
+import { ThreadPool } from "./threads";
+
+/** Above this, a search of the whole snapshot can outlast a command's time limit. */
+export const MAX_SNAPSHOT_BYTES = 16 * 2 ** 20;
+
+function refusal(size: number): string | null {
+  if (size <= MAX_SNAPSHOT_BYTES) return null;
+  return `The embedded sandbox cannot search a snapshot of ${bytes(size)} in time (its limit is ${bytes(MAX_SNAPSHOT_BYTES)}): start Docker, or install bubblewrap.`;
+}
+
+export function checkAvailable(): Promise<void> {
+  return Promise.resolve();
+}
+
+export function openBackend(): Promise<SandboxBackend> {
+  const threads = new ThreadPool();
+  return Promise.resolve({
+    kind: "embedded",
+    emulated: true,
+    refusal,
+    prewarm: () => threads.prewarm(),
+    close: () => threads.close(),
+    // eslint-disable-next-line @typescript-eslint/require-await -- a refusal must reject, not throw
+    async open(tree, limits) {
+      const reason = refusal(tree.bytes);
+      if (reason) throw new SandboxError(reason);
+      assertTreeExists(tree);
+      const closing = new AbortController();
+      return {
+        run: async (command, maxChars) =>
+          unrunnable(command, maxChars) ??
+          threads.run({ directory: tree.directory, command, maxChars }, limits, closing.signal),
+        close: () => Promise.resolve(closing.abort()),
+      };
+    },
+  });
+}
