@@ -7,6 +7,7 @@ import { Link } from "@/components/ui/link";
 
 const PAGES = [
   ["Leaderboard", "/"],
+  ["Runs", "/runs"],
   ["Tasks", "/tasks"],
   ["Compare", "/compare"],
   ["Analysis", "/analysis"],

@@ -7,3 +7,13 @@ export type LinkProps = ComponentProps<typeof NextLink>;
 export function Link(props: LinkProps): ReactNode {
   return <NextLink prefetch={false} {...props} />;
 }
+
+/** A figure or a name that opens something when there is something to open. */
+export function OptionalLink({ href, children }: { href?: string | null; children: ReactNode }): ReactNode {
+  if (!href) return children;
+  return (
+    <Link href={href} className="link-quiet">
+      {children}
+    </Link>
+  );
+}

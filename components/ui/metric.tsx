@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Link } from "./link";
+import { OptionalLink } from "./link";
 
 export function Metrics({ children }: { children: ReactNode }): ReactNode {
   return <dl className="grid grid-cols-[repeat(auto-fit,minmax(10rem,1fr))] gap-3">{children}</dl>;
@@ -23,13 +23,7 @@ export function Metric({ label, value, explanation, detail, href }: Props): Reac
       <dt className="text-xs font-medium text-muted">{label}</dt>
       <dd className="mt-0.5 flex flex-wrap items-baseline gap-x-2 tabular-nums">
         <span className="text-xl font-semibold tracking-tight">
-          {href ? (
-            <Link href={href} className="link-quiet">
-              {value}
-            </Link>
-          ) : (
-            value
-          )}
+          <OptionalLink href={href}>{value}</OptionalLink>
         </span>
         {detail && <span className="text-xs text-muted">{detail}</span>}
       </dd>
