@@ -10,6 +10,9 @@ CREATE TYPE "EpisodeStatus" AS ENUM ('pending', 'queued', 'running', 'scored', '
 -- CreateEnum
 CREATE TYPE "Phase" AS ENUM ('a', 'b');
 
+-- CreateEnum
+CREATE TYPE "Decision" AS ENUM ('waiting', 'approved', 'rejected');
+
 -- CreateTable
 CREATE TABLE "Model" (
     "id" TEXT NOT NULL,
@@ -136,6 +139,61 @@ CREATE TABLE "Setting" (
 );
 
 -- CreateTable
+CREATE TABLE "Submission" (
+    "runId" TEXT NOT NULL,
+    "tokenHash" TEXT NOT NULL,
+    "modelName" TEXT NOT NULL,
+    "ownModelId" TEXT,
+    "contact" TEXT,
+    "apiBase" TEXT,
+    "sealedKey" TEXT,
+    "needsKey" BOOLEAN NOT NULL,
+    "byMaintainer" BOOLEAN NOT NULL,
+    "decision" "Decision" NOT NULL DEFAULT 'waiting',
+    "reason" TEXT,
+    "takenDown" BOOLEAN NOT NULL DEFAULT false,
+    "checks" JSONB,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "activeAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Submission_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
+CREATE TABLE "ConnectionTest" (
+    "id" TEXT NOT NULL,
+    "apiBase" TEXT,
+    "sealedKey" TEXT,
+    "byMaintainer" BOOLEAN NOT NULL,
+    "config" JSONB NOT NULL,
+    "checks" JSONB,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "ConnectionTest_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEvent" (
+    "id" SERIAL NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "runId" TEXT,
+    "detail" TEXT,
+
+    CONSTRAINT "AuditEvent_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RateLimit" (
+    "key" TEXT NOT NULL,
+    "points" INTEGER NOT NULL,
+    "expire" TIMESTAMPTZ(3),
+
+    CONSTRAINT "RateLimit_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
 CREATE TABLE "Suite" (
     "id" TEXT NOT NULL,
     "name" TEXT NOT NULL,
@@ -233,6 +291,15 @@ CREATE INDEX "Episode_taskId_idx" ON "Episode"("taskId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Episode_runId_taskId_phase_part_repeat_key" ON "Episode"("runId", "taskId", "phase", "part", "repeat");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Submission_tokenHash_key" ON "Submission"("tokenHash");
+
+-- CreateIndex
+CREATE INDEX "Submission_decision_idx" ON "Submission"("decision");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_runId_idx" ON "AuditEvent"("runId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Suite_name_version_key" ON "Suite"("name", "version");
