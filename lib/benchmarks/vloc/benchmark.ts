@@ -11,7 +11,7 @@ import { ADVISORY_HEADING, DEFAULT_WORDING, UNKNOWN_CWE } from "./wording";
 
 /** All that the agent learns of a task. It is the same in both phases. */
 function weaknessText(task: Task, context: Protocol["context"]): string {
-  const cwes = task.cweDescriptions.join("\n") || UNKNOWN_CWE;
+  const cwes = task.cweDescriptions.join("\n\n") || UNKNOWN_CWE;
   const advisory = context === "advisory" && task.advisoryDescription?.trim();
   return advisory ? `${cwes}\n\n${ADVISORY_HEADING}\n${maskPaths(advisory, task.labelledFiles)}` : cwes;
 }

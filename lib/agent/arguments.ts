@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { storable } from "@/lib/text";
+import { jsonObjectSchema, type JsonObject, type ToolDefinition } from "./trace";
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A call's arguments, even when empty or encoded twice; null when they are no JSON object. */
+export function parseArguments(text: string): JsonObject | null {
+  const value = text.trim() === "" ? {} : parseJson(text);
+  const object = jsonObjectSchema.safeParse(typeof value === "string" ? parseJson(value) : value);
+  return object.success ? storable(object.data) : null;
+}
+
+const declaredTypesSchema = z.record(z.string(), z.object({ type: z.unknown().optional() })).catch({});
+
+/** Decodes a JSON string given where the tool expects an array or an object. Elsewhere a string is a string. */
+export function unwrapArguments(
+  given: JsonObject,
+  tool: ToolDefinition | undefined,
+): Record<string, unknown> {
+  const declared = declaredTypesSchema.parse(tool?.parameters.properties);
+  const unwrap = (name: string, value: unknown): unknown => {
+    const decoded = typeof value === "string" ? parseJson(value) : null;
+    if (typeof decoded !== "object" || decoded === null) return value;
+    return declared[name]?.type === (Array.isArray(decoded) ? "array" : "object") ? storable(decoded) : value;
+  };
+  return Object.fromEntries(Object.entries(given).map(([name, value]) => [name, unwrap(name, value)]));
+}
+
+/** Nine alphanumerics, which every server accepts, and unique within an episode. */
+export function callId(stepNumber: number, index: number): string {
+  return `c${String(stepNumber).padStart(4, "0")}${String(index).padStart(4, "0")}`;
+}

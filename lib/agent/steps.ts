@@ -1,0 +1,36 @@
+// Small facts and constructors of the stored trace.
+import type { Reply, Step, ToolResult } from "./trace";
+
+/** Calls that spent the budget: rejected and timed-out ones count, invalid and over-budget ones do not. */
+export function terminalCallsOf(steps: readonly Step[]): number {
+  return steps.flatMap((step) => step.results).filter((result) => result.calls_left !== null).length;
+}
+
+export function makeReply(fields: Partial<Reply>): Reply {
+  return {
+    content: "",
+    reasoning: null,
+    tool_calls: [],
+    finish_reason: null,
+    refused: false,
+    usage: null,
+    duration_ms: null,
+    failed_attempts: [],
+    wire: null,
+    ...fields,
+  };
+}
+
+/** The result of a call that ran nothing. */
+export function plainResult(callId: string, kind: ToolResult["kind"], content: string): ToolResult {
+  return {
+    call_id: callId,
+    kind,
+    content,
+    command: null,
+    exit_code: null,
+    truncated: false,
+    duration_ms: null,
+    calls_left: null,
+  };
+}
