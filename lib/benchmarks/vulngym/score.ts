@@ -24,12 +24,20 @@ export function readAnswer(answer: Partial<Answer> | JsonObject | null): Answer 
 }
 
 /** Every rate is one sum of these over another, so that any set of episodes can be totalled. */
-export type Counts = Record<string, number>;
+export const COUNTS = [
+  ...(["advisories", "advisories_hit", "entries", "entries_hit", "findings", "findings_hit"] as const),
+  ...(["locations", "files_hit", "lines_hit"] as const),
+  ...(["traces", "similarity", "labelled_nodes", "predicted_nodes", "nodes_hit"] as const),
+  ...MISSES,
+] as const;
+export type Count = (typeof COUNTS)[number];
+export type Counts = Partial<Record<Count, number>>;
 
 export const metricsSchema = z.object({
   task: z.enum(VULNGYM_TASKS),
+  report_id: z.string(),
   difficulty: z.enum(DIFFICULTIES),
-  counts: z.record(z.string(), z.number()),
+  counts: z.partialRecord(z.enum(COUNTS), z.number()),
 });
 export type Metrics = z.infer<typeof metricsSchema>;
 
@@ -108,5 +116,6 @@ export function scoreAnswer(
   findingMatcher: Matcher = matches,
 ): Score & { metrics: Metrics } {
   const { counts, ...score } = GRADERS[asked.task](asked, answer, findingMatcher);
-  return { ...score, metrics: { task: asked.task, difficulty: difficultyOf(advisory), counts } };
+  const { report_id } = advisory;
+  return { ...score, metrics: { task: asked.task, report_id, difficulty: difficultyOf(advisory), counts } };
 }
