@@ -1,4 +1,5 @@
 // Which of a run's episodes a page shows, as it stands in the URL. Light: client components import it.
+import type { EpisodeView } from "./view";
 
 export const OUTCOMES = {
   failed: "Scored below 1",
@@ -74,7 +75,7 @@ export function runUrl(runId: string, filter: EpisodeFilter & { page?: number } 
 }
 
 /** An episode's page. Its previous and next episode are those of the filter. */
-export function episodeUrl(episodeId: string, view: EpisodeFilter & { step?: number } = {}): string {
+export function episodeUrl(episodeId: string, view: EpisodeFilter & EpisodeView = {}): string {
   return `/episodes/${episodeId}${queryOf(view)}`;
 }
 

@@ -21,6 +21,11 @@ export const fileEvidenceSchema = z.object({
 });
 export type FileEvidence = z.infer<typeof fileEvidenceSchema>;
 
+export function reachOf(file: FileEvidence): Reach {
+  if (file.submitted) return "submitted";
+  return CONTACTS.findLast((contact) => file[contact].length > 0) ?? "none";
+}
+
 export const traceFactsSchema = z.object({
   /** The furthest that the agent got with any labelled file. */
   reach: z.enum(REACHES),

@@ -1,0 +1,53 @@
+import type { Contact } from "./schema";
+
+export interface OutputLine {
+  text: string;
+  /** Where it starts in the output. */
+  offset: number;
+}
+
+/** A line of a file as an output printed it. */
+export interface Quote {
+  number: number | null;
+  text: string;
+}
+
+/** One place where an output showed a file. */
+export interface Sighting {
+  path: string;
+  contact: Contact;
+  /** Where the output names the file; null when only the command does. */
+  span: [start: number, end: number] | null;
+  quotes: Quote[];
+}
+
+export interface Output {
+  lines: OutputLine[];
+  /** What the programs and the shell complained of. */
+  complaints: string[];
+}
+
+const HARNESS_LINE = /^(\[\d+ tool-calls remaining\]|\[TRUNCATED — .*\]|\(no output\))$/;
+const COMPLAINT = /^(bash|cat|head|tail|sed|nl|awk|gawk|grep|rg|ls|find|wc|stat|du|xargs): /;
+
+/** Separates what the programs printed from their errors and from what the harness added. */
+export function splitOutput(content: string): Output {
+  const output: Output = { lines: [], complaints: [] };
+  let offset = 0;
+  for (const text of content.split("\n")) {
+    if (COMPLAINT.test(text) && !text.endsWith("binary file matches")) output.complaints.push(text);
+    else if (!HARNESS_LINE.test(text)) output.lines.push({ text, offset });
+    offset += text.length + 1;
+  }
+  return output;
+}
+
+export function isBlank(output: Output): boolean {
+  return output.lines.every(({ text }) => text.trim() === "");
+}
+
+/** A sighting of `path`, which `line` names as `name`. */
+export function sightingAt(line: OutputLine, name: string, path: string, contact: Contact): Sighting {
+  const start = line.offset + line.text.lastIndexOf(name);
+  return { path, contact, span: [start, start + name.length], quotes: [] };
+}

@@ -1,0 +1,112 @@
+// Which files one command's output showed, and how.
+import type { ToolResult } from "@/lib/agent/trace";
+import { lsSightings, pathSightings, treeSightings } from "./listings";
+import { isBlank, splitOutput, type Output, type Sighting } from "./output";
+import { pipelinesOf, type Pipeline, type Stage } from "./pipelines";
+import { expandWord, type Repository } from "./repository";
+import { isSearch, parseSearch, searchQuote, searchSightings } from "./searches";
+import { printedQuote, quotesFile, shownLines } from "./shown-lines";
+
+const READERS = new Set(["cat", "head", "tail", "sed", "nl", "awk", "cut"]);
+const CUTTERS = new Set(["head", "tail", "sed"]);
+
+interface Scene {
+  repository: Repository;
+  output: Output;
+  truncated: boolean;
+  /** Several pipelines wrote this output, so a line need not come from the one in hand. */
+  shared: boolean;
+}
+
+function namedFiles({ repository, output }: Scene, directory: string, words: readonly string[]): string[] {
+  const missing = (word: string): boolean =>
+    output.complaints.some((line) => line.includes(word) && line.includes("No such file"));
+  return words.filter((word) => !missing(word)).flatMap((word) => expandWord(repository, directory, word));
+}
+
+/** Files that the command does not name, recognised by their text. */
+function recognised({ repository, output }: Scene): Sighting[] {
+  const quotes = output.lines.map(({ text }) => printedQuote(text));
+  return [...repository.contents]
+    .filter(([, content]) => quotesFile(content, quotes))
+    .map(([path]) => ({ path, contact: "read", span: null, quotes }));
+}
+
+/** A search of one file prints no path. */
+function unnamedMatches(scene: Scene, path: string, counts: boolean): Sighting[] {
+  const { repository, output, shared } = scene;
+  const quotes = output.lines.map(({ text }) => searchQuote(text));
+  const matched = counts
+    ? output.lines.some(({ text }) => /^[1-9]\d*$/.test(text))
+    : !shared || shownLines(repository.contents.get(path), quotes).size > 0;
+  return matched ? [{ path, contact: "matched", span: null, quotes: counts ? [] : quotes }] : [];
+}
+
+function searched(scene: Scene, directory: string, stage: Stage): Sighting[] {
+  const { repository, output } = scene;
+  const { paths, onlyLists, counts } = parseSearch(stage);
+  if (onlyLists) return pathSightings({ repository, directory, args: [], lines: output.lines });
+  const named = searchSightings(repository, directory, output.lines, counts);
+  const [only, ...others] = paths.length === 1 ? namedFiles(scene, directory, paths) : [];
+  if (only === undefined || others.length > 0 || named.some(({ path }) => path === only)) return named;
+  return unnamedMatches(scene, only, counts);
+}
+
+function read(scene: Scene, directory: string, stage: Stage, filters: readonly Stage[]): Sighting[] {
+  const { repository, output, truncated, shared } = scene;
+  if (stage.fed) return recognised(scene);
+  const paths = namedFiles(scene, directory, stage.args);
+  const search = filters.find(isSearch);
+  if (search) {
+    const several = { ...scene, shared: shared || paths.length > 1 };
+    return paths.flatMap((path) => unnamedMatches(several, path, parseSearch(search).counts));
+  }
+
+  const quotes = output.lines.map(({ text }) => printedQuote(text));
+  const cut = truncated || filters.some(({ program }) => CUTTERS.has(program));
+  // In a cut output of several files, the later ones may never have been reached.
+  const wasShown = (path: string, index: number): boolean => {
+    if (!cut || (!shared && index === 0)) return true;
+    const content = repository.contents.get(path);
+    if (content === undefined) return index === 0;
+    return truncated || index > 0 ? quotesFile(content, quotes) : shownLines(content, quotes).size > 0;
+  };
+  return paths.filter(wasShown).map((path) => ({ path, contact: "read", span: null, quotes }));
+}
+
+function pipelineSightings(scene: Scene, { directory, stages }: Pipeline): Sighting[] {
+  const sourceAt = Math.max(
+    0,
+    stages.findLastIndex(({ fed }) => fed),
+  );
+  const [source, ...filters] = stages.slice(sourceAt);
+  if (!source || filters.some(({ program }) => program === "wc")) return [];
+  if (isSearch(source)) return searched(scene, directory, source);
+  if (READERS.has(source.program)) return read(scene, directory, source, filters);
+
+  const listing = { repository: scene.repository, directory, args: source.args, lines: scene.output.lines };
+  if (source.program === "ls" && !source.fed) return lsSightings(listing);
+  if (source.program === "tree") return treeSightings(listing);
+  // An `echo` between two commands must not claim their lines, and a typed path is not a discovery.
+  return source.program === "echo" && !source.args.some((arg) => arg.includes("*"))
+    ? []
+    : pathSightings(listing);
+}
+
+/** Without the command, a path alone is taken as listed, `path:text` as matched, and known text as read. */
+function unrecordedSightings(scene: Scene): Sighting[] {
+  const { repository, output } = scene;
+  const matches = searchSightings(repository, "", output.lines).filter(({ quotes }) => quotes.length > 0);
+  const lines = output.lines.filter(({ text }) => !/\S\s+\S|:/.test(text));
+  return [...matches, ...pathSightings({ repository, directory: "", args: [], lines }), ...recognised(scene)];
+}
+
+export function sightingsOf(result: ToolResult, repository: Repository): Sighting[] {
+  if (result.kind !== "output") return [];
+  const output = splitOutput(result.content);
+  if (isBlank(output)) return [];
+  const pipelines = result.command === null ? [] : pipelinesOf(result.command, output.complaints);
+  const scene = { repository, output, truncated: result.truncated, shared: pipelines.length > 1 };
+  if (pipelines.length === 0) return unrecordedSightings(scene);
+  return pipelines.flatMap((pipeline) => pipelineSightings(scene, pipeline));
+}
