@@ -2,7 +2,7 @@ import type { Queries } from "@/lib/db/types";
 import type { Viewer } from "@/lib/runs/visibility";
 import { storable } from "@/lib/text";
 
-export type Actor = "maintainer" | "visitor" | "worker";
+export type Actor = "maintainer" | "visitor" | "system";
 
 export interface AuditEntry {
   actor: Actor;
