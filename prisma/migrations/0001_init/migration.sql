@@ -151,7 +151,7 @@ CREATE TABLE "Submission" (
     "byMaintainer" BOOLEAN NOT NULL,
     "decision" "Decision" NOT NULL DEFAULT 'waiting',
     "reason" TEXT,
-    "takenDown" BOOLEAN NOT NULL DEFAULT false,
+    "locked" BOOLEAN NOT NULL DEFAULT false,
     "checks" JSONB,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "activeAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
