@@ -1,0 +1,56 @@
+import { createHash } from "node:crypto";
+import { buffer } from "node:stream/consumers";
+
+/** One file of an archive that is open. */
+export interface ArchiveFile {
+  path: string;
+  size: number;
+  /** Equal for files of equal content. */
+  fingerprint: string;
+  read(): AsyncIterable<Buffer>;
+}
+
+/** Every file as `[path, bytes]`, in code-point order. */
+export type FileIndex = [path: string, bytes: number][];
+
+export const MAX_SNAPSHOT_BYTES = 2 * 2 ** 30;
+export const MAX_SNAPSHOT_FILES = 500_000;
+/** Larger files are neither kept for pages nor shown. */
+export const MAX_SHOWN_FILE_BYTES = 2 * 2 ** 20;
+
+/** Whether a path stays below the folder that it is joined to. */
+export function isInsidePath(path: string): boolean {
+  return !path.includes("\0") && path.split("/").every((part) => !["", ".", ".."].includes(part));
+}
+
+/** JavaScript compares UTF-16 units, which puts emoji before U+E000 to U+FFFF; UTF-8 bytes do not. */
+export function inCodePointOrder<Item extends { path: string }>(items: readonly Item[]): Item[] {
+  return items
+    .map((item) => ({ item, key: Buffer.from(item.path) }))
+    .sort((a, b) => Buffer.compare(a.key, b.key))
+    .map(({ item }) => item);
+}
+
+/** VLoc Bench's content hash: one MD5 over each path and its bytes. `files` are in code-point order. */
+export async function contentHash(files: readonly ArchiveFile[], signal?: AbortSignal): Promise<string> {
+  const hash = createHash("md5");
+  for (const file of files) {
+    signal?.throwIfAborted();
+    hash.update(file.path);
+    for await (const chunk of file.read()) hash.update(chunk);
+  }
+  return hash.digest("hex");
+}
+
+export function readWhole(file: ArchiveFile): Promise<Buffer> {
+  return buffer(file.read());
+}
+
+export function totalBytes(files: readonly ArchiveFile[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+
+/** What an agent gets to see: a history would give the fix away. */
+export function withoutHistory(files: readonly ArchiveFile[]): ArchiveFile[] {
+  return files.filter(({ path }) => !/(^|\/)\.git(\/|$)/.test(path));
+}

@@ -1,0 +1,79 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { inflateRawSync } from "node:zlib";
+import yauzl from "yauzl";
+import { isInsidePath, MAX_SNAPSHOT_FILES, type ArchiveFile } from "./files";
+
+export interface ZipMember extends ArchiveFile {
+  /** Its content is then the link's target. */
+  isLink: boolean;
+}
+
+const SMALL_FILE_BYTES = 2 ** 20;
+const LOCAL_HEADER_BYTES = 30;
+const DEFLATE = 8;
+const FILE_TYPE_MASK = 0o170000;
+const LINK_TYPE = 0o120000;
+
+/** Lends `use` the members of a zip, folders aside. Nothing is inflated until it is read. */
+export async function withZip<Result>(
+  path: string,
+  use: (members: ZipMember[]) => Promise<Result>,
+): Promise<Result> {
+  // Names are decoded here, because yauzl turns a backslash into a slash, and the content hash covers names.
+  const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
+  const descriptor = openSync(path, "r");
+  try {
+    if (zip.entryCount > MAX_SNAPSHOT_FILES) throw new Error(`it has over ${MAX_SNAPSHOT_FILES} entries`);
+    const members: ZipMember[] = [];
+    for await (const entry of zip.eachEntry()) {
+      const name = entry.fileNameRaw.toString().replace(/^\.\//, "");
+      if (name === "" || name.endsWith("/")) continue;
+      if (!isInsidePath(name)) throw new Error(`its path ${JSON.stringify(name)} leaves the archive`);
+      if (!entry.canDecodeFileData()) throw new Error(`${name} is encrypted, or not compressed by deflate`);
+      members.push({
+        path: name,
+        size: entry.uncompressedSize,
+        fingerprint: `${entry.uncompressedSize}:${entry.crc32}`,
+        isLink: ((entry.externalFileAttributes >>> 16) & FILE_TYPE_MASK) === LINK_TYPE,
+        read: isSmall(entry) ? smallReader(descriptor, entry) : streamReader(zip, entry),
+      });
+    }
+    return await use(members);
+  } finally {
+    closeSync(descriptor);
+    zip.close();
+  }
+}
+
+function isSmall(entry: yauzl.Entry): boolean {
+  return Math.max(entry.compressedSize, entry.uncompressedSize) <= SMALL_FILE_BYTES;
+}
+
+function streamReader(zip: yauzl.ZipFile, entry: yauzl.Entry): ArchiveFile["read"] {
+  return async function* () {
+    yield* (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>;
+  };
+}
+
+/** Setting up a stream costs more than inflating a source file, and a repository has tens of thousands. */
+function smallReader(descriptor: number, entry: yauzl.Entry): ArchiveFile["read"] {
+  const { relativeOffsetOfLocalHeader: offset, compressedSize, uncompressedSize, compressionMethod } = entry;
+  return async function* () {
+    await setImmediate();
+    const header = readAt(descriptor, offset, LOCAL_HEADER_BYTES);
+    const nameAndExtraBytes = header.readUInt16LE(26) + header.readUInt16LE(28);
+    const stored = readAt(descriptor, offset + LOCAL_HEADER_BYTES + nameAndExtraBytes, compressedSize);
+    const content =
+      compressionMethod === DEFLATE
+        ? inflateRawSync(stored, { maxOutputLength: uncompressedSize + 1 })
+        : stored;
+    if (content.length !== uncompressedSize) throw new Error("a file in it is not of its stated size");
+    yield content;
+  };
+}
+
+function readAt(descriptor: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(descriptor, bytes, { position }));
+}

@@ -1,0 +1,82 @@
+import type { Store, Suite, Task } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
+import { ensureSnapshot } from "@/lib/snapshots/fetch";
+import { keepPatch } from "@/lib/snapshots/keep";
+import { checkFolders, rememberFolders, type GivenFolders } from "@/lib/snapshots/sources/folders";
+import { githubFileUrl } from "@/lib/snapshots/sources/github";
+import {
+  eachTask,
+  readTasks,
+  selectTasks,
+  type LongWork,
+  type TaskFailure,
+  type TaskSelection,
+} from "./each-task";
+import { findSuite, findSuiteOrNull } from "./find";
+import { loadManifest } from "./manifest/load";
+import { PINNED_MANIFEST } from "./manifest/reference";
+import { saveSuite, type SuiteDraft } from "./save";
+import { readStarter } from "./starter";
+
+/** `only` and `maxMb` limit which snapshots are fetched now. The suite always has all its tasks. */
+export interface SyncOptions extends GivenFolders, TaskSelection, LongWork {
+  /** A path or an address. */
+  manifest?: string;
+  /** False leaves every snapshot to the run that needs it. */
+  snapshots?: boolean;
+  isPublic?: boolean;
+  onNotice?: (text: string) => void;
+}
+
+export interface SyncResult {
+  suite: Suite;
+  /** Whether the suite has another version than before. */
+  changed: boolean;
+  taskCount: number;
+  /** How many of the chosen tasks have their snapshots on this machine now. */
+  readyCount: number;
+  failures: TaskFailure[];
+}
+
+/** Imports a suite's tasks, then fetches and checks their snapshots. */
+export async function syncSuite(store: Store, name: string, options: SyncOptions = {}): Promise<SyncResult> {
+  checkFolders(options);
+  const before = await findSuiteOrNull(store.db, name);
+  const draft = await readDraft(name, options).catch((error: unknown) => {
+    // What is pinned cannot have changed, so a machine that is offline now can still fetch from its mirrors.
+    if (!before || options.manifest || !(error instanceof VlocError && error.code === "unavailable"))
+      throw error;
+    options.onNotice?.(`${error.message} Going on with the tasks that are stored.`);
+    return null;
+  });
+  if (draft) selectTasks(draft.tasks, options);
+  const suite = draft
+    ? await saveSuite(store.db, { ...draft, name, isPublic: options.isPublic })
+    : await findSuite(store.db, name);
+  await rememberFolders(store.home, options);
+
+  const tasks = await readTasks(store.db, suite);
+  const chosen = options.snapshots === false ? [] : selectTasks(tasks, options);
+  const failures = await eachTask(chosen, options, (task) => fetchTask(store, task, options.signal));
+  return {
+    suite,
+    changed: suite.id !== before?.id,
+    taskCount: tasks.length,
+    readyCount: chosen.length - failures.length,
+    failures,
+  };
+}
+
+/** Null for a suite of the user's own that is only to have its snapshots fetched. */
+async function readDraft(name: string, options: SyncOptions): Promise<Omit<SuiteDraft, "name"> | null> {
+  const manifest = options.manifest ?? (name === "vloc-bench" ? githubFileUrl(PINNED_MANIFEST) : null);
+  if (manifest) return { benchmark: "vloc", tasks: await loadManifest(manifest, options) };
+  if (name === "starter") return { benchmark: "vloc", tasks: await readStarter() };
+  return null;
+}
+
+async function fetchTask(store: Store, task: Task, signal?: AbortSignal): Promise<void> {
+  await ensureSnapshot(store, task.vulnerableSnapshotId, signal);
+  if (task.patchedSnapshotId) await ensureSnapshot(store, task.patchedSnapshotId, signal);
+  await keepPatch(store, task, signal);
+}
