@@ -243,6 +243,7 @@ CREATE TABLE "Snapshot" (
     "bytes" DOUBLE PRECISION,
     "fileIndex" JSONB,
     "indexedAt" TIMESTAMPTZ(3),
+    "partCount" INTEGER,
 
     CONSTRAINT "Snapshot_pkey" PRIMARY KEY ("id")
 );
@@ -263,6 +264,22 @@ CREATE TABLE "ArchivePart" (
     "content" BYTEA NOT NULL,
 
     CONSTRAINT "ArchivePart_pkey" PRIMARY KEY ("snapshotId","number")
+);
+
+-- CreateTable
+CREATE TABLE "Patch" (
+    "id" TEXT NOT NULL,
+    "content" JSONB NOT NULL,
+
+    CONSTRAINT "Patch_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Audit" (
+    "suiteId" TEXT NOT NULL,
+    "report" JSONB NOT NULL,
+
+    CONSTRAINT "Audit_pkey" PRIMARY KEY ("suiteId")
 );
 
 -- CreateIndex
@@ -336,3 +353,6 @@ ALTER TABLE "SnapshotFile" ADD CONSTRAINT "SnapshotFile_snapshotId_fkey" FOREIGN
 
 -- AddForeignKey
 ALTER TABLE "ArchivePart" ADD CONSTRAINT "ArchivePart_snapshotId_fkey" FOREIGN KEY ("snapshotId") REFERENCES "Snapshot"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Audit" ADD CONSTRAINT "Audit_suiteId_fkey" FOREIGN KEY ("suiteId") REFERENCES "Suite"("id") ON DELETE CASCADE ON UPDATE CASCADE;
