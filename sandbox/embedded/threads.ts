@@ -2,16 +2,10 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
-import { commandFailure, commandTimeout, KILLED, type Output } from "../output";
+import { commandFailure, commandTimeout, KILLED } from "../output";
 import { packagePath } from "../package-root";
 import { SandboxError, type CommandResult, type SandboxLimits } from "../types";
-
-export interface ThreadRequest {
-  directory: string;
-  command: string;
-  maxChars: number;
-}
-export type ThreadReply = Output & { exitCode: number };
+import type { EmulationReply, EmulationRequest } from "./emulate";
 
 const HEAP_MB = 1024;
 
@@ -30,7 +24,7 @@ export class ThreadPool {
     this.idle.push(thread);
   }
 
-  run(request: ThreadRequest, limits: SandboxLimits, sandboxClosing: AbortSignal): Promise<CommandResult> {
+  run(request: EmulationRequest, limits: SandboxLimits, sandboxClosing: AbortSignal): Promise<CommandResult> {
     return this.inTurn(async () => {
       const closing = AbortSignal.any([sandboxClosing, this.closing.signal]);
       if (closing.aborted) throw new SandboxError("The sandbox was closed.");
@@ -40,7 +34,7 @@ export class ThreadPool {
       try {
         thread.postMessage(request);
         const signal = AbortSignal.any([closing, deadline]);
-        const [reply] = (await once(thread, "message", { signal })) as [ThreadReply];
+        const [reply] = (await once(thread, "message", { signal })) as [EmulationReply];
         this.idle.push(Promise.resolve(thread));
         return { ...reply, timedOut: false, durationMs: performance.now() - started };
       } catch (error) {

@@ -1,0 +1,32 @@
+import { Bash } from "just-bash";
+import { cutText, type Output } from "../output";
+import { REPOSITORY_PATH } from "../types";
+import { SandboxFs } from "./filesystem";
+import { ADJUSTED_PROGRAMS } from "./programs/adjustments";
+import { du, ls } from "./programs/disk";
+import { grep } from "./programs/grep";
+import { markPipedCommands, rg } from "./programs/rg";
+import { tree } from "./programs/tree";
+
+export interface EmulationRequest {
+  directory: string;
+  command: string;
+  maxChars: number;
+}
+export type EmulationReply = Output & { exitCode: number };
+
+/** Runs one command in a shell of its own. */
+export async function emulate({ directory, command, maxChars }: EmulationRequest): Promise<EmulationReply> {
+  const fs = new SandboxFs(directory);
+  const bash = new Bash({
+    fs,
+    cwd: REPOSITORY_PATH,
+    customCommands: [grep, rg, tree, ls(fs), du(fs), ...ADJUSTED_PROGRAMS],
+  });
+  bash.registerTransformPlugin(markPipedCommands);
+  const { stdout, stderr, exitCode } = await bash
+    .exec(command, { rawScript: true })
+    // A redirection that fails is thrown, where bash would print it.
+    .catch((error: Error) => ({ stdout: "", stderr: `bash: ${error.message}\n`, exitCode: 1 }));
+  return { ...cutText(stdout + stderr, maxChars), exitCode };
+}
