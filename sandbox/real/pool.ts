@@ -86,7 +86,7 @@ export class ContainerPool {
   }
 
   private track(work: Promise<unknown>): void {
-    const settled = Promise.allSettled([work]).then(() => this.background.delete(settled));
+    const settled: Promise<unknown> = Promise.allSettled([work]).then(() => this.background.delete(settled));
     this.background.add(settled);
   }
 }
