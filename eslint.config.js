@@ -41,7 +41,14 @@ export default defineConfig(
   forbidImports(["worker/**"], layers("app", "components", "cli")),
   forbidImports(["cli/**"], layers("app", "components")),
   forbidImports(["app/**", "components/**"], layers("cli", "worker"), {
-    group: ["@/sandbox/*", "@/lib/endpoints/create", "openai", "dockerode"],
+    group: [
+      "@/sandbox/*",
+      "@/lib/endpoints/create",
+      "@/lib/submissions/access",
+      "@/lib/submissions/open-key",
+      "openai",
+      "dockerode",
+    ],
     allowTypeImports: true,
     message: "The web process never starts a sandbox or calls a model.",
   }),

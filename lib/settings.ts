@@ -19,6 +19,8 @@ const storeSchema = z.object({
     .string()
     .regex(/^postgres(ql)?:\/\//, "must look like postgres://user:password@host:5432/database")
     .optional(),
+  VLOC_SECRET: z.string().optional(),
+  VLOC_ADMIN_TOKEN: z.string().optional(),
 });
 
 export interface Settings {
@@ -26,9 +28,17 @@ export interface Settings {
   home: string;
   /** Null means the embedded database. */
   databaseUrl: string | null;
+  /** As the environment gives them; `lib/secrets.ts` generates those that it does not. */
+  secret?: string;
+  adminToken?: string;
 }
 
 export function readSettings(env: Environment = process.env): Settings {
-  const { VLOC_HOME, DATABASE_URL } = readEnvironment(storeSchema, env);
-  return { home: resolve(/* turbopackIgnore: true */ VLOC_HOME), databaseUrl: DATABASE_URL ?? null };
+  const given = readEnvironment(storeSchema, env);
+  return {
+    home: resolve(/* turbopackIgnore: true */ given.VLOC_HOME),
+    databaseUrl: given.DATABASE_URL ?? null,
+    secret: given.VLOC_SECRET,
+    adminToken: given.VLOC_ADMIN_TOKEN,
+  };
 }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { assertSameOrigin } from "@/lib/access/same-origin";
 import { VlocError } from "@/lib/errors";
 import { validate } from "@/lib/validate";
 
@@ -9,6 +10,7 @@ export type Route<Params> = (request: Request, context: { params: Promise<Params
 export function route<Params = Record<string, never>>(handler: Handler<Params>): Route<Params> {
   return async (request, context) => {
     try {
+      assertSameOrigin(request);
       return await handler(request, await context.params);
     } catch (error) {
       if (error instanceof VlocError) return errorResponse(error.httpStatus, error.code, error.message);

@@ -1,3 +1,4 @@
+import { checkSecret } from "@/lib/secrets";
 import { readSettings, type Settings } from "@/lib/settings";
 import { migrate } from "./migrate";
 import { openStore } from "./store";
@@ -9,6 +10,7 @@ export async function prepareStore(settings: Settings = readSettings()): Promise
   try {
     await migrate(store.pool);
     await migrateQueue(store);
+    await checkSecret(store);
     return store;
   } catch (error) {
     await store.close();

@@ -11,7 +11,8 @@ export { Prisma } from "./generated/client";
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** Connects to a database that is already migrated; the site uses this, since `vloc serve` migrates. */
-export async function openStore({ home, databaseUrl }: Settings = readSettings()): Promise<Store> {
+export async function openStore(settings: Settings = readSettings()): Promise<Store> {
+  const { home, databaseUrl } = settings;
   const embedded = databaseUrl === null ? embeddedConnection(home) : null;
   const pool = new pg.Pool({
     ...(embedded?.poolConfig ?? { connectionString: databaseUrl ?? undefined, Client: ServerClient }),
@@ -40,7 +41,7 @@ export async function openStore({ home, databaseUrl }: Settings = readSettings()
       `Cannot reach the database (${causeOf(error)}): start it, correct DATABASE_URL, or unset it to use the embedded one.`,
     );
   }
-  return { db, pool, home, embedded: embedded !== null, close };
+  return { db, pool, home, embedded: embedded !== null, settings, close };
 }
 
 /** The limit is the client's, not the pool's, where it would also cut short a wait for a free connection. */

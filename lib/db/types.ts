@@ -1,4 +1,5 @@
 import type pg from "pg";
+import type { Settings } from "@/lib/settings";
 import type { Prisma, PrismaClient } from "./generated/client";
 
 export type * from "./generated/client";
@@ -14,5 +15,6 @@ export interface Store {
   pool: pg.Pool;
   home: string;
   embedded: boolean;
+  settings: Settings;
   close(): Promise<void>;
 }

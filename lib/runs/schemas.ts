@@ -79,7 +79,8 @@ export const PROVENANCES = ["measured", "verified", "reported"] as const;
 export type Provenance = (typeof PROVENANCES)[number];
 
 export function provenanceOf(run: { agent: unknown; verification: unknown }): Provenance {
-  if (agentSchema.parse(run.agent).kind !== "imported") return "measured";
   const verification = verificationSchema.nullable().parse(run.verification);
+  // A run that continues another harness's folder has a verification too: part of it was not measured here.
+  if (agentSchema.parse(run.agent).kind !== "imported" && verification === null) return "measured";
   return verification?.recomputed && verification.replayed > 0 ? "verified" : "reported";
 }

@@ -34,7 +34,8 @@ async function reachOwner(home: string, paths: EmbeddedPaths): Promise<Socket> {
       candidate = spawn(process.execPath, [packagePath("dist", "database.js"), home], {
         detached: true,
         stdio: ["ignore", log, log],
-        env: {},
+        // It outlives its starter, so it gets none of its keys.
+        env: { NODE_ENV: "production" },
       });
       candidate.unref();
       closeSync(log);

@@ -1,0 +1,8 @@
+import { route } from "@/app/_lib/route";
+import { getStore } from "@/app/_lib/store";
+import { checkDatabase } from "@/lib/db/health";
+
+export const GET = route(async () => {
+  await checkDatabase(await getStore());
+  return Response.json({ status: "ok" });
+});

@@ -1,0 +1,176 @@
+import type { z } from "zod";
+import { benchmarkNamed } from "@/lib/benchmarks";
+import type { Phase, Protocol } from "@/lib/benchmarks/protocol";
+import type { Question } from "@/lib/benchmarks/types";
+import type { Wording } from "@/lib/benchmarks/wording";
+import type { Db, Prisma, Queries, Run, Suite, Task } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
+import { hashJson } from "@/lib/hash";
+import { newId } from "@/lib/id";
+import { storable } from "@/lib/text";
+import type { SandboxKind } from "@/sandbox/types";
+import { sandboxClass } from "./declare";
+import { saveModel, type ModelInput } from "./model";
+import { readRules } from "./read";
+import { executionSchema, type Agent } from "./schemas";
+import { settleRun, summarizeStored } from "./settle";
+
+export const MAX_EPISODES = 100_000;
+
+export interface RunDeclaration {
+  model: ModelInput;
+  suite: Suite;
+  tasks: readonly Task[];
+  agent: Agent;
+  protocol: Protocol;
+  /** Null for imported runs whose wording is unknown. */
+  wording: Wording | null;
+  phases: readonly Phase[];
+  repeats: number;
+  concurrency: number;
+  execution: z.input<typeof executionSchema>;
+  /** `running` hands it to the shared workers. A `held` run waits for `startRun`, `executeRun` or an import. */
+  status: "held" | "running";
+  isPublic?: boolean;
+  sourceKey?: string | null;
+  revision?: string | null;
+  scaffold?: string | null;
+  /** Writes rows that must exist exactly if the run does. */
+  alongside?: (tx: Queries, run: Run) => Promise<unknown>;
+}
+
+export interface PlannedEpisode extends Question {
+  task: Task;
+  snapshotId: string;
+  repeat: number;
+}
+
+type Plan = Pick<RunDeclaration, "tasks" | "protocol" | "phases" | "repeats">;
+
+/** Every episode of a run. Those of one snapshot are neighbours, so that it is unpacked once. */
+export function planEpisodes({ tasks, protocol, phases, repeats }: Plan): PlannedEpisode[] {
+  const benchmark = benchmarkNamed(protocol.benchmark);
+  const questions = tasks.flatMap((task) =>
+    benchmark
+      .questions(task, protocol)
+      .filter(({ phase }) => phases.includes(phase))
+      .map((question) => ({ ...question, task, snapshotId: snapshotFor(task, question.phase) })),
+  );
+  if (questions.length * repeats > MAX_EPISODES) {
+    throw new VlocError(
+      "too_large",
+      `A run holds at most ${MAX_EPISODES} episodes: use fewer repeats or tasks.`,
+    );
+  }
+  const bySnapshot = new Map<string, PlannedEpisode[]>();
+  for (const question of questions) {
+    const neighbours = bySnapshot.get(question.snapshotId) ?? [];
+    for (let repeat = 1; repeat <= repeats; repeat++) neighbours.push({ ...question, repeat });
+    bySnapshot.set(question.snapshotId, neighbours);
+  }
+  return [...bySnapshot.values()].flat();
+}
+
+function snapshotFor(task: Task, phase: Phase): string {
+  const id = phase === "a" ? task.vulnerableSnapshotId : task.patchedSnapshotId;
+  if (id === null)
+    throw new VlocError("invalid_input", `Task ${task.key} has no patched snapshot for Phase B.`);
+  return id;
+}
+
+/** Wording and command policy are left out: they are a badge within a table. */
+export function tableKeyOf(suite: Suite, tasks: readonly Pick<Task, "key">[], protocol: Protocol): string {
+  const { budgets, context, task, sandbox } = protocol;
+  const keys = tasks.map(({ key }) => key).sort();
+  return hashJson({ suite: suite.name, version: suite.version, keys, budgets, context, task, sandbox });
+}
+
+function episodeRows(runId: string, plan: PlannedEpisode[], from: number): Prisma.EpisodeCreateManyInput[] {
+  return plan.map(({ task, ...episode }, index) => ({
+    ...episode,
+    id: newId(),
+    runId,
+    taskId: task.id,
+    position: from + index,
+  }));
+}
+
+/** Declares a run and all of its episodes, so that totals know what is still missing. */
+export async function createRun(db: Db, declaration: RunDeclaration): Promise<Run> {
+  const { suite, tasks, protocol, wording } = declaration;
+  const plan = planEpisodes(declaration);
+  if (plan.length === 0) throw new VlocError("invalid_input", "These tasks and phases make no episode.");
+  return db.$transaction(async (tx) => {
+    const run = await tx.run.create({
+      data: {
+        id: newId(),
+        modelId: (await saveModel(tx, declaration.model)).id,
+        suiteId: suite.id,
+        status: declaration.status,
+        isPublic: declaration.isPublic,
+        sourceKey: declaration.sourceKey,
+        revision: storable(declaration.revision),
+        scaffold: storable(declaration.scaffold),
+        agent: storable(declaration.agent),
+        protocol: storable(protocol),
+        protocolHash: protocolHashOf(protocol),
+        wording: wording && JSON.stringify(wording),
+        tableKey: tableKeyOf(suite, tasks, protocol),
+        taskCount: tasks.length,
+        phases: [...new Set(plan.map(({ phase }) => phase))].sort(),
+        repeats: declaration.repeats,
+        concurrency: declaration.concurrency,
+        execution: executionSchema.parse(declaration.execution),
+      },
+    });
+    await tx.episode.createMany({ data: episodeRows(run.id, plan, 0) });
+    await declaration.alongside?.(tx, run);
+    return tx.run.update({ where: { id: run.id }, data: { summary: await summarizeStored(tx, run) } });
+  });
+}
+
+/** A wording counts by its words, not by its name. */
+export function protocolHashOf(protocol: Protocol): string {
+  return hashJson({ ...protocol, wording: protocol.wording?.hash ?? null });
+}
+
+/** Adds phases to a run, as when Phase B follows Phase A into one folder. Those that it has stay as they are. */
+export async function extendRun(db: Db, runId: string, phases: readonly Phase[]): Promise<Run> {
+  await db.$transaction(async (tx) => {
+    const run = await tx.run.findUniqueOrThrow({ where: { id: runId } });
+    const added = phases.filter((phase) => !run.phases.includes(phase));
+    if (added.length === 0) return;
+    const tasks = await tx.task.findMany({
+      where: { episodes: { some: { runId } } },
+      orderBy: { position: "asc" },
+    });
+    const plan = planEpisodes({
+      tasks,
+      protocol: readRules(run).protocol,
+      phases: added,
+      repeats: run.repeats,
+    });
+    await tx.episode.createMany({
+      data: episodeRows(runId, plan, await tx.episode.count({ where: { runId } })),
+    });
+    await tx.run.update({ where: { id: runId }, data: { phases: [...run.phases, ...added].sort() } });
+  });
+  return settleRun(db, runId);
+}
+
+/** Settles a held run's back end, once a worker has said which it has. */
+export async function assignSandbox(db: Db, runId: string, sandbox: SandboxKind): Promise<void> {
+  const run = await db.run.findUniqueOrThrow({ where: { id: runId }, include: { suite: true } });
+  const tasks = await db.task.findMany({ where: { episodes: { some: { runId } } }, select: { key: true } });
+  const rules = readRules(run);
+  const protocol = { ...rules.protocol, sandbox: sandboxClass(sandbox) };
+  await db.run.updateMany({
+    where: { id: runId, status: "held" },
+    data: {
+      protocol,
+      protocolHash: protocolHashOf(protocol),
+      tableKey: tableKeyOf(run.suite, tasks, protocol),
+      execution: { ...rules.execution, sandbox },
+    },
+  });
+}

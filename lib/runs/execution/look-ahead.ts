@@ -1,0 +1,63 @@
+import type { Store } from "@/lib/db/types";
+import { acquireTree } from "@/lib/snapshots/cache";
+import type { SandboxBackend, SandboxLimits } from "@/sandbox/types";
+
+/** Episodes whose snapshot and sandbox are made ready before their turn. */
+const DEPTH = 3;
+
+export interface LookAhead {
+  /** An episode was claimed: prepare those that follow it. */
+  advance(episodeId: string): void;
+  /** An episode has ended, and its tree may be evicted. */
+  done(episodeId: string): void;
+  close(): Promise<void>;
+}
+
+/** Fetching, unpacking and starting overlap earlier episodes. A failure here is met, and reported, by the episode itself. */
+export async function startLookAhead(
+  store: Store,
+  runId: string,
+  backend: SandboxBackend,
+  limits: SandboxLimits,
+): Promise<LookAhead> {
+  const upcoming = await store.db.episode.findMany({
+    where: { runId, status: "pending" },
+    select: { id: true, snapshotId: true },
+    orderBy: { position: "asc" },
+  });
+  const places = new Map(upcoming.map(({ id }, place) => [id, place]));
+  const prepared = new Map<string, Promise<(() => void) | null>>();
+  const claimed = new Set<string>();
+  const closing = new AbortController();
+
+  async function prepare(episodeId: string, snapshotId: string): Promise<() => void> {
+    const { tree, release } = await acquireTree(store, snapshotId, closing.signal);
+    if (!claimed.has(episodeId) && !closing.signal.aborted) backend.prewarm(tree, limits);
+    return release;
+  }
+
+  async function drop(episodeId: string): Promise<void> {
+    const held = prepared.get(episodeId);
+    prepared.delete(episodeId);
+    (await held)?.();
+  }
+
+  return {
+    advance(episodeId) {
+      claimed.add(episodeId);
+      const next = (places.get(episodeId) ?? upcoming.length) + 1;
+      for (const { id, snapshotId } of upcoming.slice(next, next + DEPTH)) {
+        if (prepared.has(id) || claimed.has(id)) continue;
+        prepared.set(
+          id,
+          prepare(id, snapshotId).catch(() => null),
+        );
+      }
+    },
+    done: (episodeId) => void drop(episodeId),
+    async close() {
+      closing.abort();
+      await Promise.all([...prepared.keys()].map(drop));
+    },
+  };
+}

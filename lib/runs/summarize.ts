@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { FAULT_TERMINATIONS, jsonObjectSchema, SCORED_TERMINATIONS } from "@/lib/agent/trace";
+import type { Prisma } from "@/lib/db/types";
+import { healthWarnings } from "./health";
+import type { Rules } from "./read";
+import type { Summary } from "./schemas";
+import { spendOf } from "./spend";
+
+export const SUMMARY_COLUMNS = {
+  taskId: true,
+  phase: true,
+  part: true,
+  repeat: true,
+  status: true,
+  termination: true,
+  score: true,
+  metrics: true,
+  resampled: true,
+  turns: true,
+  toolCalls: true,
+  terminalCalls: true,
+  rejectedCommands: true,
+  timedOutCommands: true,
+  failedCommands: true,
+  retries: true,
+  symptoms: true,
+  promptTokens: true,
+  completionTokens: true,
+  buildMs: true,
+  agentMs: true,
+  finishedAt: true,
+} satisfies Prisma.EpisodeSelect;
+
+export type SummaryRow = Prisma.EpisodeGetPayload<{ select: typeof SUMMARY_COLUMNS }>;
+
+export const terminationSchema = z.enum([...SCORED_TERMINATIONS, ...FAULT_TERMINATIONS]);
+
+const outcomeSchema = z.object({
+  termination: terminationSchema.nullable(),
+  metrics: jsonObjectSchema.nullable(),
+});
+
+export function summarize(rows: readonly SummaryRow[], { benchmark, execution }: Rules): Summary {
+  const total = (count: (row: SummaryRow) => number | boolean): number =>
+    rows.reduce((sum, row) => sum + Number(count(row)), 0);
+  const terminations: Record<string, number> = {};
+  for (const { termination } of rows) {
+    if (termination) terminations[termination] = (terminations[termination] ?? 0) + 1;
+  }
+  return {
+    episodes: {
+      total: rows.length,
+      scored: total((row) => row.status === "scored"),
+      errors: total((row) => row.status === "error"),
+    },
+    totals: benchmark.totals(rows.map((row) => ({ ...row, ...outcomeSchema.parse(row) }))),
+    health: {
+      terminations,
+      terminal_calls: total((row) => row.terminalCalls),
+      rejected_commands: total((row) => row.rejectedCommands),
+      timed_out_commands: total((row) => row.timedOutCommands),
+      failed_commands: total((row) => row.failedCommands),
+      retries: total((row) => row.retries),
+      resampled: total((row) => row.resampled),
+      warnings: healthWarnings(rows.filter((row) => row.status === "scored" && row.turns > 0)),
+    },
+    spend: spendOf(rows, rows, execution),
+    phase_a_spend: spendOf(
+      rows.filter((row) => row.phase === "a"),
+      rows,
+      execution,
+    ),
+  };
+}

@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { readSetting, writeSetting } from "@/lib/db/setting";
+import type { Queries } from "@/lib/db/types";
+
+const KEY = "site_address";
+
+export const DEFAULT_HOST = "127.0.0.1";
+export const DEFAULT_PORT = 3000;
+
+export function rememberSiteAddress(db: Queries, address: string): Promise<void> {
+  return writeSetting(db, KEY, address);
+}
+
+/** A link to a page, on the address where the site last started. */
+export async function siteLink(db: Queries, path: string): Promise<string> {
+  const address = await readSetting(db, KEY, z.url());
+  return new URL(path, address ?? `http://${DEFAULT_HOST}:${DEFAULT_PORT}`).href;
+}
