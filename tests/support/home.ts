@@ -7,10 +7,8 @@ import { execa } from "execa";
 import { tryLock, waitForLock } from "fs-native-extensions";
 import pg from "pg";
 import { prepareStore } from "@/lib/db/prepare";
+import { readSettings } from "@/lib/settings";
 import { packagePath } from "@/sandbox/package-root";
-
-/** Nothing listens here, so a test that forgets to serve a download fails instead of going online. */
-const NOWHERE = "http://127.0.0.1:9";
 
 export type TestHome = Awaited<ReturnType<typeof makeHome>>;
 
@@ -20,15 +18,13 @@ export async function makeHome(server: string | null = null) {
   const home = join(folder, "home");
   const databaseUrl = server && (await createDatabase(server));
   if (!server) await cp(await embeddedTemplate(), join(home, "database", "data"), { recursive: true });
-  const store = await prepareStore({ home, databaseUrl });
   const env: Record<string, string> = {
     VLOC_HOME: home,
     VLOC_SECRET: "a-secret-for-tests-only-0123456789abcdef",
     VLOC_ADMIN_TOKEN: "an-admin-token-for-tests-0123456789",
-    VLOC_GITHUB_URL: NOWHERE,
-    VLOC_GITHUB_RAW_URL: NOWHERE,
     ...(databaseUrl && { DATABASE_URL: databaseUrl }),
   };
+  const store = await prepareStore(readSettings(env));
 
   return {
     /** Scratch space, and the working directory of `vloc`. */

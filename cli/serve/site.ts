@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { VlocError } from "@/lib/errors";
+import { packagePath } from "@/sandbox/package-root";
+import { closeServer, listenOn } from "../listen";
+
+export interface Site {
+  address: string;
+  /** Requests wait until this is called, so that none meets a database that is not migrated yet. */
+  open(): Promise<void>;
+  close(): Promise<void>;
+}
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Takes the port first: that it is in use should be the first thing said, not the last. */
+export async function reserveSite(host: string, port: number, dev: boolean): Promise<Site> {
+  if (!dev && !existsSync(packagePath(".next", "BUILD_ID"))) {
+    throw new VlocError("unavailable", "The site is not built: run `npm run build`, or use `npm start`.");
+  }
+  let opened: (handler: Handler) => void;
+  const handler = new Promise<Handler>((resolve) => (opened = resolve));
+  const server = createServer((request, response) => {
+    // Next fills this in only when it is absent, which would let a client choose its own rate-limit key.
+    const hops = [request.headers["x-forwarded-for"] ?? [], request.socket.remoteAddress ?? []].flat();
+    request.headers["x-forwarded-for"] = hops.join(", ");
+    void handler.then((handle) => handle(request, response));
+  });
+  const address = await listenOn(server, host, port);
+
+  return {
+    address,
+    async open() {
+      Object.assign(process.env, {
+        VLOC_PACKAGE_ROOT: packagePath(),
+        NODE_ENV: dev ? "development" : "production",
+        NEXT_TELEMETRY_DISABLED: "1",
+      });
+      const { default: next } = await import("next");
+      const { hostname, port: boundPort } = new URL(address);
+      const app = next({ dev, dir: packagePath(), hostname, port: Number(boundPort), httpServer: server });
+      await app.prepare();
+      opened(app.getRequestHandler());
+    },
+    close: () => closeServer(server),
+  };
+}

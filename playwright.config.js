@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./scripts/find-program.js";
+import "./tests/support/isolate.js";
+
+const REFERENCE = "*.reference.spec.ts";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  workers: 2,
+  forbidOnly: true,
+  reporter: "list",
+  use: { launchOptions: { executablePath: findChromium() }, screenshot: "only-on-failure" },
+  projects: [
+    { name: "main", testIgnore: REFERENCE },
+    { name: "reference", testMatch: REFERENCE },
+  ],
+});
