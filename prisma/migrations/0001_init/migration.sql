@@ -94,6 +94,7 @@ CREATE TABLE "Episode" (
     "retries" INTEGER NOT NULL DEFAULT 0,
     "promptTokens" INTEGER,
     "completionTokens" INTEGER,
+    "symptoms" TEXT[],
     "buildMs" INTEGER,
     "agentMs" INTEGER,
     "startedAt" TIMESTAMPTZ(3),
@@ -123,7 +124,7 @@ CREATE TABLE "Worker" (
     "slots" INTEGER NOT NULL,
     "sandboxes" TEXT[],
     "freeDiskBytes" DOUBLE PRECISION NOT NULL,
-    "queuePoolId" TEXT,
+    "queuePoolIds" TEXT[],
     "startedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "seenAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -338,6 +339,9 @@ ALTER TABLE "Episode" ADD CONSTRAINT "Episode_taskId_fkey" FOREIGN KEY ("taskId"
 
 -- AddForeignKey
 ALTER TABLE "Step" ADD CONSTRAINT "Step_episodeId_fkey" FOREIGN KEY ("episodeId") REFERENCES "Episode"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Submission" ADD CONSTRAINT "Submission_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Task" ADD CONSTRAINT "Task_suiteId_fkey" FOREIGN KEY ("suiteId") REFERENCES "Suite"("id") ON DELETE CASCADE ON UPDATE CASCADE;
