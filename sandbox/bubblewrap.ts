@@ -1,5 +1,6 @@
-import { spawn } from "node:child_process";
-import { lstatSync, readlinkSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { realBackend } from "./real/backend";
 import { startSupervisor } from "./real/start";
 import {
@@ -10,7 +11,6 @@ import {
   type Container,
   type Launcher,
 } from "./real/supervisor";
-import { packagePath } from "./package-root";
 import {
   DEFAULT_LIMITS,
   REPOSITORY_PATH,
@@ -34,6 +34,21 @@ function programMounts(): string[] {
   });
 }
 
+/** On a cluster, users install these two in their own folders. */
+function userToolMounts(): string[] {
+  return ["rg", "tree"].flatMap((name) => {
+    const folders = ["/usr/bin", ...(process.env.PATH ?? "").split(delimiter)];
+    const found = folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+    return found && found !== `/usr/bin/${name}` ? ["--ro-bind", found, `/opt/${name}`] : [];
+  });
+}
+
+/** Ubuntu 22.04's bubblewrap cannot limit the size of /tmp. */
+function scratchMount(): string[] {
+  const canLimit = String(spawnSync("bwrap", ["--help"]).stdout).includes("--size");
+  return ["--perms", "1777", ...(canLimit ? ["--size", String(SCRATCH_BYTES)] : []), "--tmpfs", "/tmp"];
+}
+
 /** Options for bwrap and the programs that it runs first, which leave an unprivileged user. */
 function identity(): { options: string[]; prefix: string[] } {
   const id = String(SANDBOX_USER);
@@ -49,16 +64,15 @@ function identity(): { options: string[]; prefix: string[] } {
   };
 }
 
-function bwrapArguments(tree: Tree, limits: SandboxLimits): string[] {
+function bwrapArguments(mounts: string[], tree: Tree, limits: SandboxLimits): string[] {
   const { options, prefix } = identity();
   return [
     ...["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"],
-    ...["--as-pid-1", "--new-session", "--die-with-parent", "--hostname", "sandbox", ...options],
-    ...["--clearenv", "--setenv", "PATH", "/usr/bin:/bin", "--setenv", "HOME", "/nonexistent"],
-    ...["/usr", "/usr/share", "/etc", "/workspace"].flatMap((folder) => ["--dir", folder]),
-    ...programMounts(),
+    ...["--as-pid-1", "--die-with-parent", "--hostname", "sandbox", ...options],
+    ...["--clearenv", "--setenv", "PATH", "/usr/bin:/bin:/opt", "--setenv", "HOME", "/nonexistent"],
+    ...["/usr", "/usr/share", "/etc", "/opt", "/workspace"].flatMap((folder) => ["--dir", folder]),
+    ...mounts,
     ...["--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"],
-    ...["--perms", "1777", "--size", String(SCRATCH_BYTES), "--tmpfs", "/tmp"],
     ...["--ro-bind", tree.directory, REPOSITORY_PATH, "--chdir", REPOSITORY_PATH, "--remount-ro", "/"],
     ...prefix,
     ...["prlimit", `--data=${limits.memoryBytes}`, `--nproc=${MAX_PROCESSES}`, "--core=0"],
@@ -66,14 +80,16 @@ function bwrapArguments(tree: Tree, limits: SandboxLimits): string[] {
   ];
 }
 
-function launch(tree: Tree, limits: SandboxLimits): Promise<Container> {
-  // Detached, so that Ctrl-C reaches only this process, which then closes its sandboxes in order.
-  const child = spawn("bwrap", bwrapArguments(tree, limits), {
+function launch(args: string[]): Promise<Container> {
+  // A session of its own has no terminal for a command to reach, and can be killed as a whole.
+  const child = spawn("bwrap", args, {
     detached: true,
     env: { PATH: process.env.PATH } as unknown as NodeJS.ProcessEnv,
   });
   const ended = new Promise<void>((resolve) => child.once("close", () => resolve()));
   function remove(): Promise<void> {
+    if (child.pid && child.exitCode === null && child.signalCode === null)
+      process.kill(-child.pid, "SIGKILL");
     child.stdin.destroy();
     return ended;
   }
@@ -90,20 +106,27 @@ function launch(tree: Tree, limits: SandboxLimits): Promise<Container> {
   });
 }
 
-const launcher: Launcher = {
-  launch,
-  missingToolsFix:
-    "bubblewrap runs the programs in /usr/bin, so install the packages ripgrep, tree, file and gawk",
-  unreadableTreeFix: "every user must be able to read it",
-};
-
 /** Only a trial shows whether the kernel allows it. */
-export async function checkAvailable(): Promise<void> {
-  const tree = { directory: packagePath("sandbox"), knownFile: "Dockerfile", bytes: 0, fileCount: 1 };
+async function testedLauncher(): Promise<Launcher> {
+  const mounts = [...programMounts(), ...userToolMounts(), ...scratchMount()];
+  const launcher: Launcher = {
+    launch: (tree, limits) => launch(bwrapArguments(mounts, tree, limits)),
+    fixes: {
+      start:
+        "bubblewrap needs version 0.5 or later, util-linux, and a kernel that lets it create user namespaces",
+      tools: "bubblewrap runs this machine's programs, so install the packages ripgrep, tree, file and gawk",
+      tree: "every user must be able to read it",
+    },
+  };
+  const tree = { directory: "/usr/bin", knownFile: "env", bytes: 0, fileCount: 1 };
   await (await startSupervisor(launcher, tree, DEFAULT_LIMITS)).container.remove();
+  return launcher;
+}
+
+export async function checkAvailable(): Promise<void> {
+  await testedLauncher();
 }
 
 export async function openBackend(): Promise<SandboxBackend> {
-  await checkAvailable();
-  return realBackend("bubblewrap", launcher);
+  return realBackend("bubblewrap", await testedLauncher());
 }

@@ -1,4 +1,4 @@
-import { availableParallelism, hostname } from "node:os";
+import { hostname } from "node:os";
 import { PassThrough, type Duplex } from "node:stream";
 import type Docker from "dockerode";
 import {
@@ -52,7 +52,7 @@ function createOptions({ image, source, limits }: ContainerPlan): Docker.Contain
       Tmpfs: { "/tmp": `exec,mode=1777,size=${SCRATCH_BYTES}` },
       CapDrop: ["ALL"],
       SecurityOpt: ["no-new-privileges"],
-      NanoCpus: Math.round(Math.min(limits.cpus, availableParallelism()) * 1e9),
+      NanoCpus: Math.round(limits.cpus * 1e9),
       Memory: limits.memoryBytes,
       MemorySwap: limits.memoryBytes,
       PidsLimit: MAX_PROCESSES,
@@ -86,7 +86,11 @@ export async function launchContainer(docker: Docker, plan: ContainerPlan): Prom
   } catch (error) {
     await remove();
     const isMount = String(error).includes("mount");
-    throw engineError(error, "start a sandbox", isMount ? MOUNT_FIX : "check the image and the limits");
+    throw engineError(
+      error,
+      "start a sandbox",
+      isMount ? MOUNT_FIX : "check that the image has bash, and the limits",
+    );
   }
 }
 

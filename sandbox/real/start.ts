@@ -21,16 +21,16 @@ export async function startSupervisor(
   throw new SandboxError(fault);
 }
 
-async function findFault(supervisor: Supervisor, launcher: Launcher, tree: Tree): Promise<string | null> {
+async function findFault(supervisor: Supervisor, { fixes }: Launcher, tree: Tree): Promise<string | null> {
   const check = `for tool in ${TOOLS}; do hash $tool 2>/dev/null || echo $tool; done
     test -r . -a -r ${quote([`./${tree.knownFile}`])}`;
   const result = await supervisor.run(check, 1000, CHECK_TIMEOUT_MS);
   if (!result || result.timedOut) {
     const cause = supervisor.lastWords.trim() || "it did not answer";
-    return `The sandbox did not start (${cause}): run \`vloc doctor\` to see what works here.`;
+    return `The sandbox did not start (${cause}): ${fixes.start}.`;
   }
   const missing = result.output.trim().replaceAll("\n", ", ");
-  if (missing) return `The sandbox lacks ${missing}: ${launcher.missingToolsFix}.`;
+  if (missing) return `The sandbox lacks ${missing}: ${fixes.tools}.`;
   if (result.exitCode === 0) return null;
-  return `The sandbox cannot read ${tree.knownFile} in ${tree.directory}: ${launcher.unreadableTreeFix}.`;
+  return `The sandbox cannot read ${tree.knownFile} in ${tree.directory}: ${fixes.tree}.`;
 }

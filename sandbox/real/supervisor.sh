@@ -1,7 +1,7 @@
 # Process 1 of a Docker or bubblewrap sandbox, which no process inside can kill.
 #
 # A request is "TOKEN SECONDS COMMAND" and a NUL. The command writes straight to stdout and stderr,
-# and both then end with TOKEN and a three-digit exit status. An empty request stops the command.
+# and both then end with TOKEN and a three-digit exit status, which is 999 after a timeout.
 
 # Anywhere else, the kill below would reach all of the user's processes.
 (($$ == 1)) || exit
@@ -15,23 +15,21 @@ fi
 rm -f /tmp/supervisor
 
 # Without this, bash would add its own "Killed" to the output.
-exec 3>&2 2>/dev/null
-trap : INT
+exec 3>&1 4>&2 2>/dev/null
 
 # dockerode can spill the body of its attach request into stdin.
 read -r -d ''
 
 # Stdin closes when the owner dies. The time limit is for an owner that hangs, or a cut connection.
 while IFS= read -r -d '' -t 7200 request; do
-  [[ $request ]] || continue
   token=${request%% *} request=${request#* }
   seconds=${request%% *} command=${request#* }
 
-  { read -r -d '' -t "$seconds"; kill -KILL -1; } <&0 &
-  bash -c -- "$command" </dev/null 2>&3 3>&-
-  status=$?
+  # This process keeps the time itself, because a command could kill any other that did.
+  read -r -t "$seconds" status < <(bash -c -- "$command" </dev/null >&3 2>&4 3>&- 4>&-; echo $?)
+  (($? > 128)) && status=999
   while kill -KILL -1; do wait; done
 
-  printf '%s%03d' "$token" "$status"
-  printf '%s%03d' "$token" "$status" >&3
+  printf '%s%03d' "$token" "${status:-137}"
+  printf '%s%03d' "$token" "${status:-137}" >&4
 done

@@ -13,6 +13,9 @@ export const SCRATCH_BYTES = 256 * 2 ** 20;
 
 /** How long after a command's time limit a silent supervisor is given up. */
 const BACKSTOP_MS = 15_000;
+const TIMED_OUT = 999;
+
+type Outcome = "complete" | "ended" | "silent" | "flooded";
 
 /** An isolated process 1 that runs `supervisorCommand()`. */
 export interface Container {
@@ -28,10 +31,8 @@ export interface Container {
 /** What differs between Docker and bubblewrap. */
 export interface Launcher {
   launch(tree: Tree, limits: SandboxLimits): Promise<Container>;
-  /** What to do when programs are missing inside. */
-  missingToolsFix: string;
-  /** What to do when the snapshot cannot be read inside. */
-  unreadableTreeFix: string;
+  /** What the user can do when a container exits at once, lacks programs, or cannot read the snapshot. */
+  fixes: Record<"start" | "tools" | "tree", string>;
 }
 
 export function supervisorCommand(): string[] {
@@ -72,32 +73,24 @@ export class Supervisor {
     const durationMs = performance.now() - started;
 
     if (outcome === "ended") return null;
-    if (outcome === "silent") this.alive = false;
+    if (outcome !== "complete") this.alive = false;
     const { stdout, stderr } = frames;
-    if (outcome === "silent" || (stdout.status === KILLED && durationMs >= timeoutMs)) {
-      return commandTimeout(durationMs);
-    }
+    if (outcome === "silent" || stdout.status === TIMED_OUT) return commandTimeout(durationMs);
     const output = joinOutputs(stdout.text, stderr.text, maxChars);
-    return { ...output, exitCode: stdout.status, timedOut: false, durationMs };
+    return { ...output, exitCode: stdout.status ?? KILLED, timedOut: false, durationMs };
   }
 
-  private read(
-    frames: Record<"stdout" | "stderr", Frame>,
-    waitMs: number,
-  ): Promise<"complete" | "ended" | "silent"> {
+  private read(frames: Record<"stdout" | "stderr", Frame>, waitMs: number): Promise<Outcome> {
     const { stdout, stderr } = frames;
     let backstop: NodeJS.Timeout;
-    let stopped = false;
-    return new Promise<"complete" | "ended" | "silent">((resolve) => {
+    return new Promise<Outcome>((resolve) => {
       backstop = setTimeout(resolve, waitMs, "silent");
       this.listener = {
         onEnd: () => resolve("ended"),
-        onChunk: (stream, chunk) => {
+        onChunk(stream, chunk) {
           frames[stream].add(chunk);
-          if (stdout.status !== null && stderr.status !== null) return resolve("complete");
-          if (stopped || stdout.bytes + stderr.bytes <= MAX_OUTPUT_BYTES) return;
-          stopped = true;
-          this.container.stdin.write("\0");
+          if (stdout.status !== null && stderr.status !== null) resolve("complete");
+          else if (stdout.bytes + stderr.bytes > MAX_OUTPUT_BYTES) resolve("flooded");
         },
       };
     }).finally(() => {
