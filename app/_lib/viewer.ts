@@ -1,5 +1,27 @@
-import { ANONYMOUS, type Viewer } from "@/lib/runs/visibility";
+import { cookies, headers } from "next/headers";
+import { cache } from "react";
+import { LINKS_COOKIE, tokensInCookie } from "@/lib/access/links";
+import { isSameToken, runsGrantedBy } from "@/lib/access/tokens";
+import { VlocError } from "@/lib/errors";
+import type { Viewer } from "@/lib/runs/visibility";
+import { adminToken } from "@/lib/secrets";
+import { getSession } from "./session";
+import { getStore } from "./store";
 
-export function getViewer(): Promise<Viewer> {
-  return Promise.resolve(ANONYMOUS);
+/** From the cookies, and from `Authorization: Bearer` with the admin token or a private link's token. */
+export const getViewer = cache(async (): Promise<Viewer> => {
+  const store = await getStore();
+  const bearer = /^Bearer +(.+)$/i.exec((await headers()).get("authorization") ?? "")?.[1];
+  const tokens = tokensInCookie((await cookies()).get(LINKS_COOKIE)?.value);
+  const hasAdminToken = bearer !== undefined && isSameToken(bearer, adminToken(store));
+  return {
+    isMaintainer: hasAdminToken || (await getSession()).isMaintainer === true,
+    runIds: await runsGrantedBy(store.db, bearer === undefined ? tokens : [bearer, ...tokens]),
+  };
+});
+
+export async function requireMaintainer(): Promise<Viewer> {
+  const viewer = await getViewer();
+  if (viewer.isMaintainer) return viewer;
+  throw new VlocError("unauthorized", "Sign in at /admin, or send the admin token as Authorization: Bearer.");
 }

@@ -1,0 +1,31 @@
+import { limitRate } from "@/app/_lib/rate-limit";
+import { route } from "@/app/_lib/route";
+import { getSession, seeAdmin } from "@/app/_lib/session";
+import { getStore } from "@/app/_lib/store";
+import { audit } from "@/lib/access/audit";
+import { limitedBody } from "@/lib/access/body";
+import { isSameToken } from "@/lib/access/tokens";
+import { adminToken } from "@/lib/secrets";
+
+const WRONG_TOKENS = { name: "wrong sign-ins", perHour: 20 };
+
+async function signIn(query: string): Promise<Response> {
+  const store = await getStore();
+  const token = new URLSearchParams(query).get("token")?.trim() ?? "";
+  if (!isSameToken(token, adminToken(store))) {
+    await limitRate(WRONG_TOKENS);
+    await audit(store.db, { actor: "visitor", action: "sign_in_refused" });
+    return seeAdmin("?refused");
+  }
+  const session = await getSession();
+  session.isMaintainer = true;
+  await session.save();
+  await audit(store.db, { actor: "maintainer", action: "sign_in" });
+  return seeAdmin();
+}
+
+/** The link that `vloc serve` prints. */
+export const GET = route((request) => signIn(new URL(request.url).search));
+
+/** The form on /admin, which keeps the token out of a proxy's log. */
+export const POST = route(async (request) => signIn(await limitedBody(request, 4096).text()));

@@ -1,0 +1,37 @@
+// For the worker only: where a stored endpoint is, and how to get in.
+import type { Store, Submission } from "@/lib/db/types";
+import { guardedConnector } from "@/lib/endpoints/guard/connector";
+import { readOutboundPolicy } from "@/lib/endpoints/guard/policy";
+import { EndpointError, type EndpointAccess } from "@/lib/endpoints/types";
+import { openKey } from "./open-key";
+
+type Stored = Pick<Submission, "apiBase" | "sealedKey" | "byMaintainer">;
+
+function refuse(message: string): never {
+  throw new EndpointError("fatal", message);
+}
+
+export function accessTo(store: Store, { apiBase, sealedKey, byMaintainer }: Stored): EndpointAccess {
+  if (apiBase === null) return refuse("This submission has no address.");
+  const apiKey =
+    sealedKey &&
+    (openKey(store, sealedKey, apiBase) ??
+      refuse("The stored key cannot be opened, as after a change of VLOC_SECRET: give it again."));
+  return {
+    baseUrl: apiBase,
+    apiKey,
+    headers: {},
+    connect: byMaintainer ? undefined : guardedConnector(readOutboundPolicy()),
+  };
+}
+
+/** Read for each episode, so that a replaced key takes effect at once. Every failure is a fatal EndpointError. */
+export async function endpointAccessFor(store: Store, runId: string): Promise<EndpointAccess> {
+  const submission = await store.db.submission.findUnique({ where: { runId } });
+  if (!submission)
+    return refuse("This run's address and key are not stored: repeat its `vloc run` with --resume.");
+  if (submission.decision !== "approved") return refuse("This submission is not approved.");
+  if (submission.needsKey && !submission.sealedKey)
+    return refuse("The key was erased: give it again to go on.");
+  return accessTo(store, submission);
+}
