@@ -9,7 +9,7 @@ import { totalBytes, withoutHistory, type FileIndex } from "./files";
 import { withLock } from "./lock";
 import { originsOf, type Origin, type WantedSnapshot } from "./origins";
 import { uploadArchive } from "./parts";
-import { snapshotSourceSchema } from "./source";
+import { snapshotIdsOf, snapshotSourceSchema, type SnapshotPair } from "./source";
 
 /**
  * Makes sure that this machine has a snapshot's checked archive, and Postgres its file index.
@@ -26,6 +26,10 @@ export async function ensureSnapshot(store: Store, snapshotId: string, signal?: 
     } else if (snapshot.source.kind === "local") await uploadArchive(store, snapshotId);
     await storeIndex(store, snapshotId);
   });
+}
+
+export async function ensureSnapshots(store: Store, task: SnapshotPair, signal?: AbortSignal): Promise<void> {
+  for (const id of snapshotIdsOf(task)) await ensureSnapshot(store, id, signal);
 }
 
 async function isReady({ db, home }: Store, id: string): Promise<boolean> {

@@ -7,7 +7,7 @@ import { storable, storableText } from "@/lib/text";
 import type { Tree } from "@/sandbox/types";
 import { withArchive } from "./archive";
 import { buildPatch, changesBetween } from "./compare";
-import { ensureSnapshot } from "./fetch";
+import { ensureSnapshots } from "./fetch";
 import { isInsidePath, MAX_SHOWN_FILE_BYTES, readWhole, withoutHistory, type ArchiveFile } from "./files";
 import { patchIdOf, type PatchedTask } from "./patch";
 
@@ -36,8 +36,7 @@ export async function keepPatch(store: Store, task: PatchedTask, signal?: AbortS
   const id = patchIdOf(task);
   if (await store.db.patch.count({ where: { id } })) return true;
   try {
-    for (const snapshotId of [vulnerableSnapshotId, patchedSnapshotId])
-      await ensureSnapshot(store, snapshotId, signal);
+    await ensureSnapshots(store, task, signal);
   } catch (error) {
     if (error instanceof VlocError) return false;
     throw error;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Task } from "@/lib/db/types";
 
 export const GITHUB_REPOSITORY = /^\w[\w-]*\/(?!\.\.?$)[\w.-]+$/;
 export const COMMIT = /^[0-9a-f]{40}$/;
@@ -47,3 +48,9 @@ export function contentHashOf(snapshotId: string): string | null {
 
 /** What the reference calls a task's two zips. */
 export const ZIP_NAMES = { vulnerable: "pre_push.zip", patched: "post_push.zip" } as const;
+
+export type SnapshotPair = Pick<Task, "vulnerableSnapshotId" | "patchedSnapshotId">;
+
+export function snapshotIdsOf({ vulnerableSnapshotId, patchedSnapshotId }: SnapshotPair): string[] {
+  return patchedSnapshotId === null ? [vulnerableSnapshotId] : [vulnerableSnapshotId, patchedSnapshotId];
+}

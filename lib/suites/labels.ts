@@ -27,3 +27,10 @@ export function isReferenceLabel(path: string): boolean {
   const lowerCase = path.toLowerCase();
   return posix.extname(lowerCase) in LANGUAGES && !/test|_spec|spec\//.test(lowerCase);
 }
+
+/** The paper excludes a task whose patch spans more files. */
+export const MAX_PATCH_FILES = 50;
+
+export function isVendored(path: string): boolean {
+  return /(^|\/)vendor\//.test(path);
+}

@@ -3,6 +3,7 @@ import type { Db, Queries, Suite } from "@/lib/db/types";
 import { hashJson } from "@/lib/hash";
 import { storable } from "@/lib/text";
 import { validate } from "@/lib/validate";
+import { auditManifest } from "./audit/manifest";
 import { contentOf, type TaskDraft } from "./draft";
 import { findSuiteOrNull } from "./find";
 import { nameSchema } from "./names";
@@ -50,7 +51,23 @@ export async function saveVersion(tx: Queries, draft: SuiteDraft): Promise<Suite
   await tx.task.createMany({
     data: contents.map((task, position) => ({ ...task, position, suiteId: suite.id })),
   });
+  const findings = benchmark === "vloc" ? auditManifest(contents) : [];
+  await tx.suiteAudit.create({ data: { suiteId: suite.id, findings } });
+  if (current) await carryOverAudits(tx, current, suite);
   return suite;
+}
+
+/** A task whose snapshots and labels are as before need not be audited again. */
+async function carryOverAudits(tx: Queries, from: Suite, to: Suite): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO "TaskAudit" ("taskId", findings, "bestF1")
+    SELECT later.id, audit.findings, audit."bestF1"
+    FROM "TaskAudit" audit
+    JOIN "Task" earlier ON earlier.id = audit."taskId" AND earlier."suiteId" = ${from.id}
+    JOIN "Task" later ON later.key = earlier.key AND later."suiteId" = ${to.id}
+    WHERE (later."vulnerableSnapshotId", later."patchedSnapshotId", later."labelledFiles", later.details)
+      IS NOT DISTINCT FROM
+      (earlier."vulnerableSnapshotId", earlier."patchedSnapshotId", earlier."labelledFiles", earlier.details)`;
 }
 
 /** A known snapshot takes the latest address that it is given, and never loses one. */

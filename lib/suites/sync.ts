@@ -1,7 +1,6 @@
 import type { Store, Suite, Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
-import { ensureSnapshot } from "@/lib/snapshots/fetch";
-import { keepPatch } from "@/lib/snapshots/keep";
+import { ensureSnapshots } from "@/lib/snapshots/fetch";
 import { checkFolders, rememberFolders, type GivenFolders } from "@/lib/snapshots/sources/folders";
 import { githubFileUrl } from "@/lib/snapshots/sources/github";
 import {
@@ -13,6 +12,7 @@ import {
   type TaskSelection,
 } from "./each-task";
 import { findSuite, findSuiteOrNull } from "./find";
+import { inspectTask } from "./inspect";
 import { loadManifest } from "./manifest/load";
 import { PINNED_MANIFEST } from "./manifest/reference";
 import { saveSuite, type SuiteDraft } from "./save";
@@ -75,8 +75,8 @@ async function readDraft(name: string, options: SyncOptions): Promise<Omit<Suite
   return null;
 }
 
-async function fetchTask(store: Store, task: Task, signal?: AbortSignal): Promise<void> {
-  await ensureSnapshot(store, task.vulnerableSnapshotId, signal);
-  if (task.patchedSnapshotId) await ensureSnapshot(store, task.patchedSnapshotId, signal);
-  await keepPatch(store, task, signal);
+/** Fetches a task's snapshots, and stores what pages show of them. */
+export async function fetchTask(store: Store, task: Task, signal?: AbortSignal): Promise<void> {
+  await ensureSnapshots(store, task, signal);
+  await inspectTask(store, task, signal);
 }

@@ -1,0 +1,15 @@
+import type { Command } from "commander";
+import { withExample } from "../flags";
+import { defineAudit } from "../tasks/audit";
+import { defineList } from "../tasks/list";
+import { definePublish } from "../tasks/publish";
+import { defineSync } from "../tasks/sync";
+
+export function define(command: Command): void {
+  withExample(command, "vloc tasks sync starter");
+  defineSync(command.command("sync"));
+  defineList(command.command("list"));
+  defineAudit(command.command("audit"));
+  definePublish(command.command("publish"), true);
+  definePublish(command.command("unpublish"), false);
+}

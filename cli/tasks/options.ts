@@ -1,0 +1,16 @@
+import type { Command } from "commander";
+import type { TaskFailure } from "@/lib/suites/each-task";
+import { amount, commaList } from "../flags";
+import { note } from "../output";
+
+export function withSelection(command: Command): Command {
+  return command
+    .option("--only <ids>", "only these tasks, separated by commas", commaList)
+    .option("--max-mb <n>", "only tasks of at most this unpacked size", amount);
+}
+
+/** Names each task that fell short, and makes the command exit with 1. */
+export function reportFailures(failures: readonly TaskFailure[]): void {
+  for (const { task_id, message } of failures) note(`failed: ${task_id}: ${message}`);
+  if (failures.length > 0) process.exitCode = 1;
+}

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { presentSuite } from "@/lib/api/tasks";
+import { withStore } from "@/lib/db/prepare";
+import { setSuitePublic } from "@/lib/suites/publish";
+import { withExample } from "../flags";
+import { print, printJson } from "../output";
+
+export function definePublish(command: Command, isPublic: boolean): void {
+  command
+    .description(
+      `${isPublic ? "Show" : "Hide"} a suite, its source and its runs ${isPublic ? "to" : "from"} visitors`,
+    )
+    .argument("<suite>")
+    .option("--json", "print the suite as JSON")
+    .action((name: string, { json }: { json?: true }) =>
+      withStore(async ({ db }) => {
+        const suite = await setSuitePublic(db, name, isPublic);
+        if (json) printJson(presentSuite(suite, await db.task.count({ where: { suiteId: suite.id } })));
+        else print(`${suite.name} is now ${isPublic ? "public" : "private"}, in every version.`);
+      }),
+    );
+  withExample(command, `vloc tasks ${command.name()} our-fixes`);
+}

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { presentSuite } from "@/lib/api/tasks";
+import { withStore } from "@/lib/db/prepare";
+import { formatCountOf } from "@/lib/format";
+import { syncSuite, type SyncOptions } from "@/lib/suites/sync";
+import { withExample } from "../flags";
+import { note, print, printJson } from "../output";
+import { withProgressBar } from "../progress-bar";
+import { reportFailures, withSelection } from "./options";
+
+export function defineSync(command: Command): void {
+  command
+    .description("Import a suite's tasks, and fetch and check their snapshots")
+    .argument("<suite>", "starter, vloc-bench, vulngym, or any name with --manifest")
+    .option(
+      "--manifest <file|url>",
+      "a manifest in the VLoc Bench format; for vulngym, the folder with its two files",
+    )
+    .option(
+      "--zips-dir <dir>",
+      "snapshots as DIR/ID/pre_push.zip and post_push.zip; remembered for later runs",
+    )
+    .option("--git-mirrors <dir>", "clones as DIR/owner/name, bare or not; remembered for later runs");
+  withSelection(command)
+    .option("--no-snapshots", "leave each snapshot to the run that needs it")
+    .option("--private", "keep the suite and its runs from visitors until `vloc tasks publish`")
+    .option("--json", "print the result as JSON")
+    .action(sync);
+  withExample(command, "vloc tasks sync starter", "vloc tasks sync vloc-bench --max-mb 10");
+}
+
+async function sync(name: string, flags: SyncOptions & { private?: true; json?: true }): Promise<void> {
+  const options = { ...flags, isPublic: flags.private && false, onNotice: note };
+  const { suite, changed, taskCount, readyCount, failures } = await withStore((store) =>
+    withProgressBar((onProgress) => syncSuite(store, name, { ...options, onProgress })),
+  );
+  reportFailures(failures);
+  if (flags.json)
+    return printJson({ ...presentSuite(suite, taskCount), changed, n_ready: readyCount, failures });
+  print(
+    `${suite.name}: ${formatCountOf(taskCount, "task")}, version ${suite.version}${changed ? "" : " (unchanged)"}.`,
+  );
+  if (readyCount > 0) print(`Snapshots are ready for ${formatCountOf(readyCount, "task")}.`);
+  if (failures.length > 0)
+    print(`${formatCountOf(failures.length, "task")} failed. Another sync tries only what is missing.`);
+  else if (readyCount < taskCount) print("A run fetches any snapshot that it lacks.");
+}

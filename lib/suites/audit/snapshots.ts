@@ -1,0 +1,29 @@
+import type { Store, Task } from "@/lib/db/types";
+import { withArchive } from "@/lib/snapshots/archive";
+import { storable } from "@/lib/text";
+import { auditLabels, type SnapshotFindings } from "./labels";
+
+/** Audits a task against its snapshots, which this machine must have, and stores the findings. */
+export async function auditSnapshots(store: Store, task: Task): Promise<void> {
+  const { findings, bestF1 } = await examine(store.home, task);
+  const audit = {
+    findings: storable(findings.map((finding) => ({ ...finding, task_ids: [task.key] }))),
+    bestF1,
+  };
+  await store.db.taskAudit.upsert({
+    where: { taskId: task.id },
+    create: { taskId: task.id, ...audit },
+    update: audit,
+  });
+}
+
+function examine(home: string, task: Task): Promise<SnapshotFindings> {
+  const { vulnerableSnapshotId, patchedSnapshotId } = task;
+  return withArchive(home, vulnerableSnapshotId, (vulnerable) =>
+    patchedSnapshotId === null
+      ? auditLabels(task.labelledFiles, vulnerable, [])
+      : withArchive(home, patchedSnapshotId, (patched) =>
+          auditLabels(task.labelledFiles, vulnerable, patched),
+        ),
+  );
+}
