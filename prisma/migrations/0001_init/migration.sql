@@ -276,11 +276,20 @@ CREATE TABLE "Patch" (
 );
 
 -- CreateTable
-CREATE TABLE "Audit" (
+CREATE TABLE "SuiteAudit" (
     "suiteId" TEXT NOT NULL,
-    "report" JSONB NOT NULL,
+    "findings" JSONB NOT NULL,
 
-    CONSTRAINT "Audit_pkey" PRIMARY KEY ("suiteId")
+    CONSTRAINT "SuiteAudit_pkey" PRIMARY KEY ("suiteId")
+);
+
+-- CreateTable
+CREATE TABLE "TaskAudit" (
+    "taskId" TEXT NOT NULL,
+    "findings" JSONB NOT NULL,
+    "bestF1" DOUBLE PRECISION,
+
+    CONSTRAINT "TaskAudit_pkey" PRIMARY KEY ("taskId")
 );
 
 -- CreateIndex
@@ -359,4 +368,7 @@ ALTER TABLE "SnapshotFile" ADD CONSTRAINT "SnapshotFile_snapshotId_fkey" FOREIGN
 ALTER TABLE "ArchivePart" ADD CONSTRAINT "ArchivePart_snapshotId_fkey" FOREIGN KEY ("snapshotId") REFERENCES "Snapshot"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Audit" ADD CONSTRAINT "Audit_suiteId_fkey" FOREIGN KEY ("suiteId") REFERENCES "Suite"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "SuiteAudit" ADD CONSTRAINT "SuiteAudit_suiteId_fkey" FOREIGN KEY ("suiteId") REFERENCES "Suite"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TaskAudit" ADD CONSTRAINT "TaskAudit_taskId_fkey" FOREIGN KEY ("taskId") REFERENCES "Task"("id") ON DELETE CASCADE ON UPDATE CASCADE;
