@@ -1,6 +1,6 @@
 import type { buildConnector } from "undici";
 import { z } from "zod";
-import { jsonObjectSchema, type Prompt, type Reply, type Step } from "@/lib/agent/trace";
+import { jsonObjectSchema, type JsonObject, type Prompt, type Reply, type Step } from "@/lib/agent/trace";
 
 export const RUNNERS = [
   "vllm",
@@ -60,4 +60,21 @@ export class EndpointError extends Error {
   ) {
     super(message);
   }
+}
+
+export const PROBE_CHECKS = ["URL", "Key", "Model", "Parameters", "Tool calling", "Tool results"] as const;
+
+export interface ProbeCheck {
+  name: (typeof PROBE_CHECKS)[number];
+  ok: boolean;
+  detail: string;
+  /** Null when the check passed. */
+  fix: string | null;
+}
+
+export interface ProbeResult {
+  ok: boolean;
+  checks: ProbeCheck[];
+  /** What the server accepted. A run freezes these. */
+  parameters: JsonObject;
 }

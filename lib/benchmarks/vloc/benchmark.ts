@@ -4,6 +4,7 @@ import { maskPaths } from "../mask-paths";
 import { PHASES, type Protocol } from "../protocol";
 import type { Benchmark } from "../types";
 import { sayWording } from "../wording";
+import { VLOC_BASELINES } from "./baselines";
 import { scorePhaseA, scorePhaseB } from "./score";
 import { ALLOWED_PROGRAMS, SUBMIT_TOOLS } from "./tools";
 import { vlocTotals, vlocTotalsSchema } from "./totals";
@@ -21,7 +22,7 @@ export const vloc: Benchmark = {
   phases: PHASES,
   allowedPrograms: ALLOWED_PROGRAMS,
   budgets: { max_turns: 20, max_terminal_calls: 15, command_timeout_s: 10 },
-  baselines: {},
+  baselines: VLOC_BASELINES,
 
   variant({ context = "cwe", task }) {
     if (task) throw new VlocError("invalid_input", "--task applies to VulnGym suites only; leave it out.");

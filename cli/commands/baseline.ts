@@ -1,0 +1,30 @@
+import type { Command } from "commander";
+import { startBaselineServer } from "@/lib/agent/baselines/server";
+import { VLOC_BASELINES } from "@/lib/benchmarks/vloc/baselines";
+import { wholeNumber, withExample } from "../flags";
+import { note, print, printJson } from "../output";
+
+const EXAMPLE = [
+  "vloc baseline serve --port 8100",
+  "vloc run --suite starter --api-base http://127.0.0.1:8100/v1 --model-name keyword",
+];
+
+async function serve(name: string, options: { port: number; host: string; json?: boolean }): Promise<void> {
+  const server = await startBaselineServer(name, options);
+  const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  if (options.json) printJson({ api_base: server.url, model_name: name });
+  else print(`Base URL: ${server.url}\nModel:    ${name}`);
+  note("It needs no key. Press Ctrl-C to stop.");
+  await stopped;
+  await server.close();
+}
+
+export function define(command: Command): void {
+  withExample(withExample(command, ...EXAMPLE).command("serve"), ...EXAMPLE)
+    .description("Answer chat-completions requests with a baseline, to try an endpoint without a model")
+    .argument("[name]", Object.keys(VLOC_BASELINES).join(", "), "keyword")
+    .option("--port <n>", "the port; 0 picks a free one", wholeNumber(0, 65_535), 8100)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--json", "print the base URL and the model's name as JSON")
+    .action(serve);
+}
