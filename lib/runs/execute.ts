@@ -1,0 +1,135 @@
+import { persist } from "@/lib/db/persist";
+import type { Db, Run, Store } from "@/lib/db/types";
+import type { EndpointAccess } from "@/lib/endpoints/types";
+import { VlocError } from "@/lib/errors";
+import { newId } from "@/lib/id";
+import { requeueErrors, RUNNING } from "./controls";
+import { limitsOf, makeBackends, type Backends } from "./execution/backends";
+import { makeExecutor } from "./execution/executor";
+import { startHeartbeat, type Heartbeat } from "./execution/heartbeat";
+import { startLookAhead } from "./execution/look-ahead";
+import { claimOwned, NO_LEASE, reclaimEpisodes } from "./lease";
+import { readRules } from "./read";
+import { settleRun, stopRun } from "./settle";
+import { buryDeadWorkers } from "./workers";
+
+export interface ExecuteOptions {
+  /** Null for a baseline. */
+  access: EndpointAccess | null;
+  /** Pauses the run. Episodes in progress keep their steps. */
+  signal?: AbortSignal;
+  /** Awaited after an episode is stored as scored or as an error. */
+  onEpisode?: (episodeId: string) => Promise<void> | void;
+  /** The run with a fresh summary: at the start, then about once a second. */
+  onProgress?: (run: Run) => void;
+  onNotice?: (text: string) => void;
+}
+
+/** Executes what is left of a run in this process, its errors included, and returns it as it then stands. */
+export async function executeRun(store: Store, runId: string, options: ExecuteOptions): Promise<Run> {
+  const { db } = store;
+  const id = newId();
+  await buryDeadWorkers(db);
+  const { concurrency } = await db.run.findUniqueOrThrow({ where: { id: runId } });
+  const presence = { id, shared: false, slots: concurrency, sandboxes: [], queuePoolIds: [] };
+  // A missed beat needs no report: the episodes meet the same fault, and wait it out or fail with it.
+  const heartbeat = await startHeartbeat(store, presence, () => {});
+  const backends = makeBackends(options.onNotice);
+  try {
+    const run = await takeOver(db, runId, id);
+    options.onProgress?.(run);
+    if (run.status !== "running") return run;
+    await executeOwned({ store, run, ownerId: id, heartbeat, backends }, options);
+    return await persist(() =>
+      options.signal?.aborted ? stopRun(db, runId, "paused", "It was interrupted.") : settleRun(db, runId),
+    );
+  } finally {
+    await backends.close();
+    await heartbeat.stop();
+  }
+}
+
+function takeOver(db: Db, runId: string, ownerId: string): Promise<Run> {
+  return settleRun(db, runId, async (run, tx) => {
+    if (run.status === "cancelled")
+      throw new VlocError("conflict", "This run was cancelled. Start a new one.");
+    const owner = run.ownerId === null ? null : await tx.worker.findUnique({ where: { id: run.ownerId } });
+    if (owner || (run.status === "running" && run.ownerId === null)) {
+      const by = owner ? `process ${owner.pid} on ${owner.host}` : "the workers";
+      throw new VlocError(
+        "conflict",
+        `Run ${runId} is being executed by ${by}. Wait for it, or stop it first.`,
+      );
+    }
+    await tx.run.update({ where: { id: runId }, data: { ownerId } });
+    await tx.episode.updateMany({
+      where: { runId, status: "running" },
+      data: { status: "pending", ...NO_LEASE },
+    });
+    await requeueErrors(tx, runId);
+    return RUNNING;
+  });
+}
+
+interface Ownership {
+  store: Store;
+  run: Run;
+  ownerId: string;
+  heartbeat: Heartbeat;
+  backends: Backends;
+}
+
+async function executeOwned(
+  { store, run, ownerId, heartbeat, backends }: Ownership,
+  options: ExecuteOptions,
+): Promise<void> {
+  const { db } = store;
+  const rules = readRules(run);
+  const { sandbox, image } = rules.execution;
+  if (!sandbox) throw new VlocError("conflict", "An imported run has no model to ask.");
+  const lookAhead = await startLookAhead(store, run.id, await backends.open(sandbox, image), limitsOf(rules));
+  const executor = makeExecutor({
+    store,
+    heartbeat,
+    backends,
+    onSettled: options.onProgress,
+    accessFor: () =>
+      options.access
+        ? Promise.resolve(options.access)
+        : Promise.reject(new VlocError("invalid_input", "This run needs its endpoint: give --api-base.")),
+  });
+
+  const failure = new AbortController();
+  const stopping = AbortSignal.any([failure.signal, ...(options.signal ? [options.signal] : [])]);
+  stopping.addEventListener("abort", () => heartbeat.interruptAll());
+
+  async function lane(): Promise<void> {
+    while (!stopping.aborted) {
+      const claim = await claimOwned(db, ownerId, run.id);
+      if (!claim) return;
+      lookAhead.advance(claim.episodeId);
+      const { status } = await executor.execute(claim).finally(() => lookAhead.done(claim.episodeId));
+      if (status !== "released") await options.onEpisode?.(claim.episodeId);
+    }
+  }
+
+  try {
+    do {
+      const lanes = Array.from({ length: run.concurrency }, () =>
+        lane().catch((error: unknown) => failure.abort(error)),
+      );
+      await Promise.all(lanes);
+      failure.signal.throwIfAborted();
+    } while (!stopping.aborted && (await persist(() => reclaimStrays(db, run.id, ownerId))));
+  } finally {
+    await lookAhead.close();
+  }
+}
+
+/** A claim whose answer was lost with the database leaves an episode that no lane holds. */
+async function reclaimStrays(db: Db, runId: string, ownerId: string): Promise<boolean> {
+  await reclaimEpisodes(db, [ownerId]);
+  return (
+    (await db.episode.count({ where: { runId, status: "pending", run: { status: "running", ownerId } } })) > 0
+  );
+}

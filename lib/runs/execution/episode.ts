@@ -1,0 +1,142 @@
+import pRetry from "p-retry";
+import { runAgent } from "@/lib/agent/loop";
+import type { Ending, Step } from "@/lib/agent/trace";
+import type { Brief } from "@/lib/benchmarks/types";
+import { persist } from "@/lib/db/persist";
+import type { Prisma, Store } from "@/lib/db/types";
+import { EndpointError } from "@/lib/endpoints/types";
+import { factColumns, scoreColumns, type TaskEpisode } from "@/lib/episodes/conclude";
+import { readSteps } from "@/lib/episodes/read";
+import { tally } from "@/lib/episodes/tally";
+import { messageOf } from "@/lib/errors";
+import { acquireTree } from "@/lib/snapshots/cache";
+import { keepFiles, keepPatch } from "@/lib/snapshots/keep";
+import { storable, storableText } from "@/lib/text";
+import { SandboxError, type Tree } from "@/sandbox/types";
+import { LeaseLost, NO_LEASE, saveStep, writeLeased, type Claim } from "../lease";
+import { limitsOf } from "./backends";
+import type { Stage } from "./stage";
+
+/** How often a sandbox that died is replaced within one attempt. */
+const SANDBOX_RESTARTS = 2;
+
+export type Attempt = { status: "scored" } | { status: "released" } | { status: "error"; cause: unknown };
+
+type Columns = Prisma.EpisodeUpdateManyMutationInput;
+
+interface Playing {
+  store: Store;
+  stage: Stage;
+  claim: Claim;
+  signal: AbortSignal;
+  episode: TaskEpisode;
+  /** As stored so far. */
+  steps: Step[];
+  /** When the agent first had its terminal. */
+  readyAt?: number;
+}
+
+/** Takes a claimed episode from its stored steps to a score or an error, or gives it back when told to stop. */
+export async function executeEpisode(
+  store: Store,
+  stage: Stage,
+  claim: Claim,
+  signal: AbortSignal,
+): Promise<Attempt> {
+  const { db } = store;
+  const startedAt = performance.now();
+  const episode = await persist(() =>
+    db.episode.findUniqueOrThrow({ where: { id: claim.episodeId }, include: { task: true } }),
+  );
+  const steps = await persist(() => readSteps(db, episode.id));
+  const playing: Playing = { store, stage, claim, signal, episode, steps };
+
+  async function record(attempt: Attempt, columns: Columns): Promise<Attempt> {
+    const endedAt = performance.now();
+    const readyAt = playing.readyAt ?? endedAt;
+    const written = await writeLeased(db, claim, {
+      ...tally(steps),
+      ...NO_LEASE,
+      buildMs: Math.round((episode.buildMs ?? 0) + readyAt - startedAt),
+      agentMs: Math.round((episode.agentMs ?? 0) + endedAt - readyAt),
+      finishedAt: new Date(),
+      ...columns,
+    });
+    return written ? attempt : { status: "released" };
+  }
+
+  let columns: Columns;
+  try {
+    columns = await playAndScore(playing);
+  } catch (cause) {
+    if (signal.aborted || cause instanceof LeaseLost)
+      return record({ status: "released" }, { status: "pending" });
+    const fromEndpoint = cause instanceof EndpointError;
+    return record(
+      { status: "error", cause },
+      {
+        status: "error",
+        termination: fromEndpoint ? "api_error" : "sandbox_error",
+        error: storableText(messageOf(cause)),
+        retries: tally(steps).retries + (fromEndpoint ? cause.attempts - 1 : 0),
+      },
+    );
+  }
+  return record({ status: "scored" }, columns);
+}
+
+async function playAndScore(playing: Playing): Promise<Columns> {
+  const { store, stage, claim, signal, episode, steps } = playing;
+  const { benchmark } = stage;
+  const { task, snapshotId } = episode;
+  const brief = benchmark.brief(task, episode, stage.protocol, stage.wording);
+  await writeLeased(
+    store.db,
+    claim,
+    storable({ systemPrompt: brief.prompt.system, userPrompt: brief.prompt.user }),
+  );
+
+  const { tree, release } = await acquireTree(store, snapshotId, signal);
+  try {
+    // The patch needs the task's other snapshot too. Pages say when it is missing; no score depends on it.
+    const patchKept = Promise.allSettled([keepPatch(store, task)]);
+    const ending = await pRetry(() => play(playing, brief, tree), {
+      retries: SANDBOX_RESTARTS,
+      minTimeout: 250,
+      shouldRetry: ({ error }) => error instanceof SandboxError && !signal.aborted,
+    });
+    const score = benchmark.score(task, episode, ending, tally(steps).terminalCalls);
+    const shown = [...benchmark.labelledFiles(task, episode), ...score.submittedFiles];
+    await Promise.all([persist(() => keepFiles(store, snapshotId, tree, shown)), patchKept]);
+    const facts = await persist(() => factColumns(store.db, benchmark, episode, steps, score.submittedFiles));
+    return { ...scoreColumns(ending, score), ...facts };
+  } finally {
+    release();
+  }
+}
+
+async function play(playing: Playing, brief: Brief, tree: Tree): Promise<Ending> {
+  const { store, stage, claim, signal, episode, steps } = playing;
+  const sandbox = await stage.backend.open(tree, limitsOf(stage));
+  const interrupt = (): void => void sandbox.close();
+  signal.addEventListener("abort", interrupt);
+  playing.readyAt ??= performance.now();
+  try {
+    return await runAgent({
+      brief,
+      endpoint: stage.endpointFor(episode),
+      sandbox,
+      policy: stage.policy,
+      budgets: stage.protocol.budgets,
+      steps: [...steps],
+      signal,
+      async saveStep(step) {
+        await saveStep(store.db, claim, step);
+        steps[step.number - 1] = structuredClone(step);
+      },
+    });
+  } finally {
+    signal.removeEventListener("abort", interrupt);
+    await sandbox.close();
+  }
+}

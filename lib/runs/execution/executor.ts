@@ -1,0 +1,132 @@
+// Executes claimed episodes. A shared worker and `vloc run` differ only in how they claim them.
+import { persist } from "@/lib/db/persist";
+import type { Run, Store } from "@/lib/db/types";
+import { EndpointError } from "@/lib/endpoints/types";
+import { messageOf } from "@/lib/errors";
+import { SandboxError } from "@/sandbox/types";
+import { NO_LEASE, writeLeased, type Claim } from "../lease";
+import { settleRun, stopRun } from "../settle";
+import type { Backends } from "./backends";
+import { executeEpisode, type Attempt } from "./episode";
+import type { Heartbeat } from "./heartbeat";
+import { setStage, type AccessFor, type Stage } from "./stage";
+
+/** So many in a row point to the engine, not to a snapshot. */
+const SANDBOX_FAULTS_TO_STOP = 8;
+
+/** Rebuilding a summary reads every episode, so it may take at most about a twentieth of the time. */
+const SETTLE_SHARE = 20;
+const SETTLE_PAUSE_MS = 1000;
+
+export interface ExecutorOptions {
+  store: Store;
+  heartbeat: Heartbeat;
+  backends: Backends;
+  accessFor: AccessFor;
+  /** Each time that a run's summary was rebuilt. */
+  onSettled?: (run: Run) => void;
+}
+
+export interface Executor {
+  execute(claim: Claim): Promise<Attempt>;
+}
+
+interface ActiveRun {
+  stage: Promise<Stage>;
+  sandboxFaults: number;
+  settleAfter: number;
+  episodes: number;
+  forget?: NodeJS.Timeout;
+}
+
+export function makeExecutor({
+  store,
+  heartbeat,
+  backends,
+  accessFor,
+  onSettled,
+}: ExecutorOptions): Executor {
+  const { db } = store;
+  const active = new Map<string, ActiveRun>();
+
+  function enter(runId: string): ActiveRun {
+    const run = active.get(runId) ?? {
+      stage: setStage(db, runId, backends, accessFor),
+      sandboxFaults: 0,
+      settleAfter: 0,
+      episodes: 0,
+    };
+    active.set(runId, run);
+    clearTimeout(run.forget);
+    run.episodes += 1;
+    return run;
+  }
+
+  /** A stage holds the key, so it outlives its episodes only for as long as the next claim may take. */
+  function leave(runId: string, run: ActiveRun): void {
+    run.episodes -= 1;
+    if (run.episodes === 0) run.forget = setTimeout(() => forget(runId, run), SETTLE_PAUSE_MS).unref();
+  }
+
+  function forget(runId: string, run: ActiveRun): void {
+    if (active.get(runId) === run) active.delete(runId);
+  }
+
+  function settled(stored: Run, run: ActiveRun): void {
+    onSettled?.(stored);
+    if (stored.status === "running") return;
+    heartbeat.interruptRun(stored.id);
+    forget(stored.id, run);
+  }
+
+  async function stop(runId: string, run: ActiveRun, cause: unknown): Promise<void> {
+    settled(await persist(() => stopRun(db, runId, "incomplete", messageOf(cause))), run);
+  }
+
+  async function settleIfDue(runId: string, run: ActiveRun, { execution }: Stage): Promise<void> {
+    const capped = execution.max_tokens !== null || execution.max_usd !== null;
+    const due = capped || performance.now() >= run.settleAfter;
+    if (!due && (await persist(() => hasWorkLeft(runId)))) return;
+    const from = performance.now();
+    run.settleAfter = from + SETTLE_PAUSE_MS;
+    settled(await persist(() => settleRun(db, runId)), run);
+    run.settleAfter = from + Math.max(SETTLE_PAUSE_MS, (performance.now() - from) * SETTLE_SHARE);
+  }
+
+  async function hasWorkLeft(runId: string): Promise<boolean> {
+    const next = await db.episode.findFirst({
+      where: { runId, status: { in: ["pending", "queued", "running"] }, run: { status: "running" } },
+      select: { id: true },
+    });
+    return next !== null;
+  }
+
+  async function attend(claim: Claim, run: ActiveRun, signal: AbortSignal): Promise<Attempt> {
+    let stage: Stage;
+    try {
+      stage = await run.stage;
+    } catch (cause) {
+      await stop(claim.runId, run, cause);
+      await writeLeased(db, claim, { status: "pending", ...NO_LEASE });
+      return { status: "released" };
+    }
+    const attempt = await executeEpisode(store, stage, claim, signal);
+    const cause = attempt.status === "error" ? attempt.cause : null;
+    run.sandboxFaults = cause instanceof SandboxError ? run.sandboxFaults + 1 : 0;
+    const endpointGone = cause instanceof EndpointError && cause.fault !== "bad_request";
+    if (endpointGone || run.sandboxFaults >= SANDBOX_FAULTS_TO_STOP) await stop(claim.runId, run, cause);
+    else await settleIfDue(claim.runId, run, stage);
+    return attempt;
+  }
+
+  return {
+    async execute(claim) {
+      const run = enter(claim.runId);
+      try {
+        return await heartbeat.holding(claim, (signal) => attend(claim, run, signal));
+      } finally {
+        leave(claim.runId, run);
+      }
+    },
+  };
+}

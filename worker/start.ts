@@ -1,0 +1,98 @@
+import type { Logger } from "pino";
+import type { Registry } from "prom-client";
+import type { Store } from "@/lib/db/types";
+import { messageOf } from "@/lib/errors";
+import { newId } from "@/lib/id";
+import { dispatch, EPISODE_JOB_PREFIX } from "@/lib/runs/dispatch";
+import { makeBackends } from "@/lib/runs/execution/backends";
+import { makeExecutor } from "@/lib/runs/execution/executor";
+import { startHeartbeat } from "@/lib/runs/execution/heartbeat";
+import { repeatEvery } from "@/lib/runs/execution/repeat";
+import { claimQueued } from "@/lib/runs/lease";
+import { sweep } from "@/lib/runs/sweep";
+import { endpointAccessFor } from "@/lib/submissions/access";
+import type { SandboxKind } from "@/sandbox/types";
+import { startFeatures } from "./features";
+import { makeMetrics } from "./metrics";
+import { listen } from "./queue";
+
+const SWEEP_MS = 3000;
+
+export interface WorkerOptions {
+  /** Episodes at once. */
+  slots: number;
+  /** Best first. */
+  sandboxes: SandboxKind[];
+  log: Logger;
+}
+
+export interface RunningWorker {
+  registry: Registry;
+  /** Takes no more work. Episodes get `graceMs` to end; the rest go back to the queue with their steps. */
+  stop(graceMs: number): Promise<void>;
+}
+
+export async function startWorker(
+  store: Store,
+  { slots, sandboxes, log }: WorkerOptions,
+): Promise<RunningWorker> {
+  const { db } = store;
+  const id = newId();
+  const poolIds: string[] = [];
+  const stopping = new AbortController();
+  const metrics = makeMetrics();
+  const backends = makeBackends((text) => log.info(text));
+  const heartbeat = await startHeartbeat(
+    store,
+    { id, shared: true, slots, sandboxes, queuePoolIds: poolIds },
+    (err) => log.warn({ err }, "heartbeat failed"),
+  );
+  const executor = makeExecutor({
+    store,
+    heartbeat,
+    backends,
+    accessFor: (runId) => endpointAccessFor(store, runId),
+  });
+
+  async function wake(sandbox: SandboxKind): Promise<void> {
+    const claim = stopping.signal.aborted ? null : await claimQueued(db, id, sandbox);
+    if (!claim) return;
+    const timed = metrics.attempts.startTimer();
+    metrics.inProgress.inc();
+    const attempt = await executor.execute(claim).finally(() => metrics.inProgress.dec());
+    const fields = {
+      run: claim.runId,
+      episode: claim.episodeId,
+      seconds: timed({ outcome: attempt.status }),
+    };
+    if (attempt.status === "error")
+      log.warn({ ...fields, cause: messageOf(attempt.cause) }, "episode failed");
+    else log.info(fields, `episode ${attempt.status}`);
+    await dispatch(db);
+  }
+
+  const taskList = Object.fromEntries(sandboxes.map((kind) => [EPISODE_JOB_PREFIX + kind, () => wake(kind)]));
+  const episodes = await listen({ store, log, concurrency: slots, taskList, poolIds });
+  const stopFeatures = await startFeatures({ store, log, signal: stopping.signal }, poolIds);
+  const stopSweeping = repeatEvery(
+    SWEEP_MS,
+    () => sweep(db),
+    (err) => log.warn({ err }, "sweep failed"),
+    { atOnce: true },
+  );
+  log.info({ worker: id, slots, sandboxes }, "worker ready");
+
+  return {
+    registry: metrics.registry,
+    async stop(graceMs) {
+      log.info({ graceMs }, "worker draining");
+      stopping.abort();
+      const deadline = setTimeout(() => heartbeat.interruptAll(), graceMs);
+      await Promise.all([episodes.stop(), stopFeatures(), stopSweeping()]);
+      clearTimeout(deadline);
+      await backends.close();
+      await heartbeat.stop();
+      log.info("worker stopped");
+    },
+  };
+}
