@@ -1,8 +1,9 @@
 import { VlocError } from "@/lib/errors";
 import type { Benchmark } from "./types";
 import { vloc } from "./vloc/benchmark";
+import { vulngym } from "./vulngym/benchmark";
 
-const BENCHMARKS: readonly Benchmark[] = [vloc];
+const BENCHMARKS: readonly Benchmark[] = [vloc, vulngym];
 
 export function benchmarkNamed(name: string): Benchmark {
   const benchmark = BENCHMARKS.find((candidate) => candidate.name === name);
