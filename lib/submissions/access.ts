@@ -3,6 +3,7 @@ import type { Store, Submission } from "@/lib/db/types";
 import { guardedConnector } from "@/lib/endpoints/guard/connector";
 import { readOutboundPolicy } from "@/lib/endpoints/guard/policy";
 import { EndpointError, type EndpointAccess } from "@/lib/endpoints/types";
+import { demoServerUrl } from "./demo-server";
 import { openKey } from "./open-key";
 
 type Stored = Pick<Submission, "apiBase" | "sealedKey" | "byMaintainer">;
@@ -11,8 +12,11 @@ function refuse(message: string): never {
   throw new EndpointError("fatal", message);
 }
 
-export function accessTo(store: Store, { apiBase, sealedKey, byMaintainer }: Stored): EndpointAccess {
-  if (apiBase === null) return refuse("This submission has no address.");
+export async function accessTo(
+  store: Store,
+  { apiBase, sealedKey, byMaintainer }: Stored,
+): Promise<EndpointAccess> {
+  if (apiBase === null) return { baseUrl: await demoServerUrl(), apiKey: null, headers: {} };
   const apiKey =
     sealedKey &&
     (openKey(store, sealedKey, apiBase) ??

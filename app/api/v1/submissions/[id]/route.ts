@@ -1,0 +1,16 @@
+import { privateRoute } from "@/app/_lib/private-route";
+import { getStore } from "@/app/_lib/store";
+import { getViewer } from "@/app/_lib/viewer";
+import { presentSubmission } from "@/lib/api/submissions";
+import { VlocError } from "@/lib/errors";
+import { findSubmission } from "@/lib/submissions/read";
+
+export const GET = privateRoute<{ id: string }>(200, async (_request, { id }) => {
+  const [{ db }, viewer] = [await getStore(), await getViewer()];
+  const submission = await findSubmission(db, id, viewer);
+  if (submission) return presentSubmission(db, submission, viewer);
+  throw new VlocError(
+    "not_found",
+    "There is no such submission, or its token was not sent as Authorization: Bearer.",
+  );
+});

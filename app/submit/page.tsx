@@ -1,0 +1,64 @@
+import type { Metadata } from "next";
+import { cookies } from "next/headers";
+import type { ReactNode } from "react";
+import { siteOrigin } from "@/app/_lib/origin";
+import { getStore } from "@/app/_lib/store";
+import { getViewer } from "@/app/_lib/viewer";
+import { OwnSubmissions } from "@/components/submit/own-submissions";
+import { SubmitForm } from "@/components/submit/submit-form";
+import { Command } from "@/components/ui/command";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { LINKS_COOKIE, tokensInCookie } from "@/lib/access/links";
+import { readOffers } from "@/lib/submissions/offers";
+import { findSubmissionsByToken } from "@/lib/submissions/read";
+import { readSubmissionSettings } from "@/lib/submissions/settings";
+
+export const metadata: Metadata = { title: "Submit a model" };
+
+const LOCAL_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
+
+export default async function SubmitPage(): Promise<ReactNode> {
+  const [{ db }, viewer] = [await getStore(), await getViewer()];
+  const [first, ...others] = await readOffers(db, viewer);
+  const own = await findSubmissionsByToken(db, tokensInCookie((await cookies()).get(LINKS_COOKIE)?.value));
+  const isLocal = LOCAL_ORIGIN.test(await siteOrigin());
+  return (
+    <div className="mx-auto max-w-6xl">
+      <PageHeader title="Submit a model">
+        Give an OpenAI-compatible endpoint, and this site evaluates it in its own sandboxes.{" "}
+        {viewer.isMaintainer ? "You are signed in, so it runs at once." : "A maintainer approves it first."}{" "}
+        {isLocal && !viewer.isMaintainer && (
+          <>
+            Is this your own install?{" "}
+            <Link href="/admin" className="link">
+              Sign in
+            </Link>{" "}
+            to run at once, and to use localhost.
+          </>
+        )}
+      </PageHeader>
+      {first ? (
+        <SubmitForm
+          offers={[first, ...others]}
+          isMaintainer={viewer.isMaintainer}
+          offersBaseline={isLocal || viewer.isMaintainer}
+          keyIdleHours={readSubmissionSettings().keyIdleHours}
+        />
+      ) : (
+        <EmptyState title="There is no suite to run yet" command="npx vloc tasks sync starter">
+          The form appears once the operator has fetched one.
+        </EmptyState>
+      )}
+      {own.length > 0 && <OwnSubmissions own={own} />}
+      <Section
+        title="No model?"
+        description="This serves the keyword baseline as a chat-completions endpoint, and prints the base URL to give above."
+      >
+        <Command className="w-fit max-w-full">npx vloc baseline serve keyword</Command>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { Section } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import type { AuditEvent } from "@/lib/db/types";
+import { ADMIN_PAGE_SIZE } from "@/lib/submissions/overview";
+import { Pager } from "./pager";
+
+export function AuditLog({ events, page }: { events: AuditEvent[]; page: number }): ReactNode {
+  return (
+    <Section id="log" title="Audit log" actions={<Pager name="log" page={page} rows={events.length} />}>
+      <Table label="Audit log">
+        <TableHead>
+          <HeaderCell>Time (UTC)</HeaderCell>
+          <HeaderCell>Who</HeaderCell>
+          <HeaderCell>Action</HeaderCell>
+          <HeaderCell>Run</HeaderCell>
+          <HeaderCell>Detail</HeaderCell>
+        </TableHead>
+        <tbody>
+          {events.slice(0, ADMIN_PAGE_SIZE).map(({ id, at, actor, action, runId, detail }) => (
+            <Row key={id}>
+              <Cell className="whitespace-nowrap tabular-nums">
+                {at.toISOString().slice(0, 19).replace("T", " ")}
+              </Cell>
+              <Cell>{actor}</Cell>
+              <Cell className="whitespace-nowrap">{action.replaceAll("_", " ")}</Cell>
+              <Cell>
+                {runId && (
+                  <Link href={`/runs/${runId}`} className="link font-mono text-xs">
+                    {runId}
+                  </Link>
+                )}
+              </Cell>
+              <Cell className="min-w-48 wrap-anywhere">{detail}</Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}

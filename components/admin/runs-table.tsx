@@ -1,0 +1,85 @@
+import type { ReactNode } from "react";
+import { choicesFor } from "@/components/submit/choices";
+import { RunActions } from "@/components/submit/run-actions";
+import { StageBadge } from "@/components/submit/stage";
+import { UNSEEN_MEANING, UnseenCount } from "@/components/submit/unseen-count";
+import { Badge, RunStatusBadge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Section } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { formatCount } from "@/lib/format";
+import { summarySchema } from "@/lib/runs/schemas";
+import { ADMIN_PAGE_SIZE, type AdminRun } from "@/lib/submissions/overview";
+import { stageOf } from "@/lib/submissions/stage";
+import { Pager } from "./pager";
+
+export function RunsTable({ runs, page }: { runs: AdminRun[]; page: number }): ReactNode {
+  return (
+    <Section
+      id="runs"
+      title="Runs"
+      description={`Unfinished runs first. Correct but unseen: ${UNSEEN_MEANING}`}
+      actions={<Pager name="runs" page={page} rows={runs.length} />}
+    >
+      {runs.length === 0 ? (
+        <EmptyState title="No runs yet" command="npx vloc run --suite starter --baseline keyword" />
+      ) : (
+        <Table label="Runs">
+          <TableHead>
+            <HeaderCell>Model</HeaderCell>
+            <HeaderCell>Suite</HeaderCell>
+            <HeaderCell>Status</HeaderCell>
+            <HeaderCell numeric>Scored</HeaderCell>
+            <HeaderCell numeric>Errors</HeaderCell>
+            <HeaderCell numeric>Correct but unseen</HeaderCell>
+            <HeaderCell>Actions</HeaderCell>
+          </TableHead>
+          <tbody>
+            {runs.slice(0, ADMIN_PAGE_SIZE).map((run) => (
+              <RunRow key={run.id} run={run} />
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Section>
+  );
+}
+
+function RunRow({ run }: { run: AdminRun }): ReactNode {
+  const { submission } = run;
+  const { total, scored, errors } = summarySchema.parse(run.summary).episodes;
+  return (
+    <Row>
+      <Cell className="min-w-40 wrap-anywhere">
+        <Link href={submission ? `/admin/submissions/${run.id}` : `/runs/${run.id}`} className="link">
+          {submission?.modelName ?? run.model.label}
+        </Link>{" "}
+        {submission && <Badge>submitted</Badge>}
+      </Cell>
+      <Cell className="whitespace-nowrap">{run.suite.name}</Cell>
+      <Cell>
+        {submission ? (
+          <StageBadge stage={stageOf(run, submission)} />
+        ) : (
+          <RunStatusBadge status={run.status} />
+        )}
+        {run.statusReason && (
+          <p className="mt-1 line-clamp-3 max-w-sm min-w-48 text-xs text-muted wrap-anywhere">
+            {run.statusReason}
+          </p>
+        )}
+      </Cell>
+      <Cell numeric>
+        {formatCount(scored)} of {formatCount(total)}
+      </Cell>
+      <Cell numeric>{formatCount(errors)}</Cell>
+      <Cell numeric>
+        <UnseenCount unseen={run.unseen} />
+      </Cell>
+      <Cell>
+        <RunActions runId={run.id} size="small" choices={choicesFor(run, submission, true)} />
+      </Cell>
+    </Row>
+  );
+}

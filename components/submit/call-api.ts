@@ -1,0 +1,28 @@
+import type { FieldErrors } from "@/lib/submissions/fields";
+
+export interface Failure {
+  message: string;
+  fields: FieldErrors;
+}
+
+export type Outcome<Value> = { value: Value; failure?: undefined } | { value?: undefined; failure: Failure };
+
+/** Calls this site's own API: a POST when there is a body. It never throws, so a form keeps what was typed. */
+export async function callApi<Value>(path: string, body?: object): Promise<Outcome<Value>> {
+  try {
+    const post = {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    };
+    const response = await fetch(path, body && post);
+    const reply: unknown = await response.json();
+    if (response.ok) return { value: reply as Value };
+    const { message, fields = {} } = (reply as { error: { message: string; fields?: FieldErrors } }).error;
+    return { failure: { message, fields } };
+  } catch {
+    return {
+      failure: { message: "The site did not answer. Check your connection, then try again.", fields: {} },
+    };
+  }
+}

@@ -1,0 +1,43 @@
+import { DEFAULT_CONCURRENCY } from "@/lib/submissions/limits";
+import type { Offer } from "@/lib/submissions/offers";
+import type { Fields } from "./use-fields";
+
+/** By the names that the API takes. A blank one is left out. */
+export const BLANK_FORM = {
+  baseline: "",
+  api_base: "",
+  api_key: "",
+  model_id: "",
+  runner: "vllm",
+  reasoning_effort: "",
+  model_name: "",
+  type: "open-weights",
+  size: "",
+  contact: "",
+  suite: "",
+  task: "",
+  phases: "",
+  repeats: "1",
+  concurrency: String(DEFAULT_CONCURRENCY),
+  usd_per_million_prompt_tokens: "",
+  usd_per_million_completion_tokens: "",
+  max_usd: "",
+};
+export type FormValues = typeof BLANK_FORM;
+export type FormFields = Fields<keyof FormValues>;
+
+/** A baseline hides these fields; what was typed in them stays in the form, and is not sent. */
+export function endpointOf(values: FormValues): Partial<FormValues> {
+  const { baseline, api_base, api_key, model_id, runner, reasoning_effort } = values;
+  if (baseline) return { baseline, model_id: baseline };
+  return { api_base, api_key, model_id, runner, reasoning_effort };
+}
+
+export function submissionOf(values: FormValues): Partial<FormValues> {
+  const { baseline, api_base, api_key, model_id, runner, reasoning_effort, ...others } = values;
+  return { ...others, ...endpointOf(values) };
+}
+
+export function chosenVariant(offer: Offer, { task }: FormValues): Offer["variants"][number] | undefined {
+  return offer.variants.find((variant) => variant.task === task) ?? offer.variants[0];
+}

@@ -1,0 +1,13 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { formatCount, MISSING } from "@/lib/format";
+import type { Unseen } from "@/lib/submissions/unseen";
+
+export const UNSEEN_MEANING =
+  "Of the episodes that named a correct file, those where no command had shown it: a guess, a memory or a looked-up label.";
+
+export function UnseenCount({ unseen }: { unseen: Unseen | undefined }): ReactNode {
+  if (!unseen?.correct) return MISSING;
+  const text = `${formatCount(unseen.unseen)} of ${formatCount(unseen.correct)}`;
+  return unseen.unseen > 0 ? <Badge tone="warn">{text}</Badge> : text;
+}

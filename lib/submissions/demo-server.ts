@@ -1,0 +1,17 @@
+import { startBaselineServer, type BaselineServer } from "@/lib/agent/baselines/server";
+import { DEMO_BASELINE } from "./limits";
+
+let started: Promise<BaselineServer> | null = null;
+
+/** Each worker serves the baseline to itself, on loopback, from the first time that it is asked for. */
+export async function demoServerUrl(): Promise<string> {
+  started ??= startBaselineServer(DEMO_BASELINE, { port: 0 });
+  return (await started).url;
+}
+
+/** For a worker whose last episode has ended. */
+export async function stopDemoServer(): Promise<void> {
+  const server = started;
+  started = null;
+  await (await server)?.close();
+}

@@ -1,0 +1,54 @@
+import { BENCHMARK_NAMES } from "@/lib/benchmarks/protocol";
+import { benchmarkNamed } from "@/lib/benchmarks";
+import type { Prisma, Queries, Submission } from "@/lib/db/types";
+import { publishedNames } from "@/lib/entries/published";
+import { VlocError } from "@/lib/errors";
+import { findLookAlike } from "@/lib/names";
+import { slugOf } from "@/lib/runs/model";
+import type { Viewer } from "@/lib/runs/visibility";
+
+const UNPUBLISHED = /\(unpublished \w+\)$/;
+
+/** The label of a model that only this submission has, so that it neither takes nor reveals a name. */
+export function unpublishedLabel({
+  modelName,
+  tokenHash,
+}: Pick<Submission, "modelName" | "tokenHash">): string {
+  return `${modelName} (unpublished ${tokenHash.slice(0, 8)})`;
+}
+
+/** The model of this name, if the viewer submitted every run that it has: they may add another. */
+export async function ownModelId(db: Queries, label: string, viewer: Viewer): Promise<string | null> {
+  const own = viewer.isMaintainer
+    ? { submission: { byMaintainer: true } }
+    : { id: { in: [...viewer.runIds] } };
+  const model = await db.model.findFirst({ where: { label, runs: { some: own, every: own } } });
+  return model?.id ?? null;
+}
+
+/** Refuses the name of a published entry, of a baseline or of a model with one of `runs`, and any look-alike. */
+export async function assertNameFree(
+  db: Queries,
+  { modelName, ownModelId }: Pick<Submission, "modelName" | "ownModelId">,
+  runs: Prisma.RunWhereInput,
+): Promise<void> {
+  if (UNPUBLISHED.test(modelName)) throw new VlocError("invalid_input", "Leave out the “(unpublished …)”.");
+  const models = await db.model.findMany({
+    where: { runs: { some: runs } },
+    select: { id: true, label: true },
+  });
+  const reserved = [
+    ...publishedNames(),
+    ...BENCHMARK_NAMES.flatMap((name) => Object.keys(benchmarkNamed(name).baselines)),
+  ];
+  const labels = models.filter(({ id }) => id !== ownModelId).map(({ label }) => label);
+  const taken =
+    findLookAlike(modelName, [...reserved, ...labels]) ??
+    // Its page would take the address of one that has no row to hold it.
+    reserved.find((name) => slugOf(name) === slugOf(modelName));
+  if (taken === undefined) return;
+  throw new VlocError(
+    "conflict",
+    `This name is, or looks like, that of an existing model (${taken}). Add what sets yours apart, such as your lab or the quantization.`,
+  );
+}
