@@ -44,7 +44,7 @@ async function score(path: string, flags: Flags): Promise<void> {
   printJson({
     ...figures,
     reference_matching: flags.referenceMatching ?? false,
-    findings_read: lines.length,
+    findings_read: assignment.findingsRead,
     unknown_findings: countUnknown(assignment),
     unknown_snapshots: assignment.unknownSnapshots,
     too_wide_lines: assignment.tooWideLines,

@@ -3,6 +3,7 @@ import { type Advisory, type Chain, nodesOf } from "@/lib/benchmarks/vulngym/adv
 import { NEARNESS, outcomeOf } from "@/lib/benchmarks/vulngym/compare";
 import { isTooWide, type Matcher, matches, MAX_PREDICTED_LINES } from "@/lib/benchmarks/vulngym/location";
 import { formatCountOf } from "@/lib/format";
+import { someOf } from "@/lib/suites/audit/finding";
 import { type FindingLine, snapshotKey } from "./data";
 
 export interface Assigned {
@@ -16,6 +17,7 @@ export interface Assignment {
   unknownSnapshots: { repository: string; commit: string; findings: number; first_line: number }[];
   /** Lines of the file that hold a range too wide to match. */
   tooWideLines: number[];
+  findingsRead: number;
 }
 
 /**
@@ -60,15 +62,10 @@ export function assignFindings(
     }
   }
   const tooWideLines = lines.filter(({ row }) => nodesOf(row).some(isTooWide)).map(({ number }) => number);
-  return { byAdvisory, unknownSnapshots: [...unknown.values()], tooWideLines };
+  return { byAdvisory, unknownSnapshots: [...unknown.values()], tooWideLines, findingsRead: lines.length };
 }
 
 const NAMED = 20;
-
-function firstFew(items: readonly (string | number)[], separator: string): string {
-  const rest = items.length > NAMED ? [`and ${items.length - NAMED} more`] : [];
-  return [...items.slice(0, NAMED), ...rest].join(separator);
-}
 
 export function countUnknown({ unknownSnapshots }: Assignment): number {
   return unknownSnapshots.reduce((sum, { findings }) => sum + findings, 0);
@@ -79,12 +76,13 @@ export function assignmentWarnings(assignment: Assignment): string[] {
   const { unknownSnapshots, tooWideLines } = assignment;
   const unknown = unknownSnapshots.map(
     ({ repository, commit, findings, first_line }) =>
-      `${repository} at ${commit}: ${findings}, from line ${first_line}`,
+      `${repository} at ${commit} (${findings}, from line ${first_line})`,
   );
   return [
+    assignment.findingsRead === 0 && "the file holds no findings, so every advisory is missed",
     unknown.length > 0 &&
-      `${formatCountOf(countUnknown(assignment), "finding")} not scored, as no entry has that repository and full commit:\n  ${firstFew(unknown, "\n  ")}`,
+      `${formatCountOf(countUnknown(assignment), "finding")} not scored, as no entry has that repository and full commit: ${someOf(unknown, NAMED)}`,
     tooWideLines.length > 0 &&
-      `${formatCountOf(tooWideLines.length, "finding")} with a range of more than ${MAX_PREDICTED_LINES} lines, which matches nothing: line ${firstFew(tooWideLines, ", ")}`,
+      `${formatCountOf(tooWideLines.length, "finding")} with a range of more than ${MAX_PREDICTED_LINES} lines, which matches nothing: line ${someOf(tooWideLines.map(String), NAMED)}`,
   ].filter((warning) => warning !== false);
 }

@@ -35,7 +35,7 @@ test("a file saved on Windows is scored, and what cannot count is named", async 
     ...{ advisory_recall: 1 / 2, entry_recall: 1 / 3, edit_similarity: 0.5 / 3, finding_precision: 1 / 2 },
     ...{ findings_read: 3, unknown_findings: 1, too_wide_lines: [3] },
   });
-  expect(stderr).toContain("acme/shop at f00: 1, from line 5");
+  expect(stderr).toContain("acme/shop at f00 (1, from line 5)");
   expect(stderr).toContain("more than 20 lines, which matches nothing: line 3");
 });
 

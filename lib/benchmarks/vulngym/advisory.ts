@@ -3,11 +3,11 @@ import type { Task } from "@/lib/db/types";
 import { type Location, locationSchema } from "./location";
 
 /** A way from an entry point to a critical operation, whether labelled or predicted. */
-export interface Chain<Node extends Location = Location> {
+export type Chain<Node extends Location = Location> = {
   entry_point: Node;
   critical_operation: Node;
   trace: Node[];
-}
+};
 
 export const findingSchema = z.object({
   entry_point: locationSchema,

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { type Advisory, filesOf, nodesOf } from "@/lib/benchmarks/vulngym/advisory";
+import { VlocError } from "@/lib/errors";
+import { COMMIT, commitSnapshot, GITHUB_REPOSITORY } from "@/lib/snapshots/source";
+import { githubFileUrl } from "@/lib/snapshots/sources/github";
+import type { TaskDraft } from "@/lib/suites/draft";
+import { readManifestBytes } from "@/lib/suites/manifest/load";
+import { nameSchema } from "@/lib/suites/names";
+import { validate } from "@/lib/validate";
+import { parseEntries, parseReports, type Report } from "./data";
+
+/** VulnGym v0.1.4. */
+export const PINNED_DATA = "Tencent/VulnGym/cd69f7e163e08485ab5496115ae03439cda6e27e/data";
+
+/** VulnGym names no ecosystem, so it is taken from the critical operation's file. */
+const ECOSYSTEMS = [
+  { files: /\.tsx?$/, ecosystem: "npm", language: "TypeScript" },
+  { files: /\.(jsx?|vue|svelte)$/, ecosystem: "npm", language: "JavaScript" },
+  { files: /\.py$/, ecosystem: "pip", language: "Python" },
+  { files: /\.go$/, ecosystem: "go", language: "Go" },
+];
+
+function draftOf(advisory: Advisory, report: Report | undefined): TaskDraft {
+  const { report_id, repository, commit, entries } = advisory;
+  if (!report) throw new VlocError("invalid_input", `reports.jsonl has no line for ${report_id}.`);
+  if (!GITHUB_REPOSITORY.test(repository) || !COMMIT.test(commit)) {
+    throw new VlocError(
+      "invalid_input",
+      `entries.jsonl: ${report_id} needs a repo_url on GitHub and a commit of 40 digits.`,
+    );
+  }
+  const kind = ECOSYSTEMS.find(({ files }) =>
+    entries.some((entry) => files.test(entry.critical_operation.file)),
+  );
+  return {
+    key: validate(nameSchema, report_id, `entries.jsonl: report_id ${report_id}`),
+    repository,
+    ecosystem: kind?.ecosystem ?? "other",
+    language: kind?.language,
+    advisoryId: report_id.replace(/(?<=^GHSA-).*/, (id) => id.toLowerCase()),
+    advisoryTitle: report.vuln_title,
+    advisoryDescription: report.description,
+    cves: report.vuln_ids.filter((id) => id.startsWith("CVE-")),
+    labelledFiles: filesOf(entries.flatMap(nodesOf)),
+    vulnerable: commitSnapshot(repository, commit),
+    details: advisory,
+  };
+}
+
+/** The tasks of a folder, or an address, that holds `entries.jsonl` and `reports.jsonl`. */
+export async function readVulnGymTasks({
+  manifest,
+  signal,
+}: {
+  manifest?: string;
+  signal?: AbortSignal;
+}): Promise<TaskDraft[]> {
+  const folder = manifest?.replace(/(entries|reports)\.jsonl$/, "") ?? githubFileUrl(PINNED_DATA);
+  async function read<Rows>(name: string, parse: (text: string, source: string) => Rows): Promise<Rows> {
+    const location = /^https?:\/\//i.test(folder)
+      ? `${folder.replace(/\/$/, "")}/${name}`
+      : join(folder, name);
+    return parse(new TextDecoder().decode(await readManifestBytes(location, signal)), location);
+  }
+  const advisories = await read("entries.jsonl", parseEntries);
+  const reports = new Map((await read("reports.jsonl", parseReports)).map((one) => [one.report_id, one]));
+  return advisories.map((advisory) => draftOf(advisory, reports.get(advisory.report_id)));
+}
