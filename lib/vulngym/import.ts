@@ -12,7 +12,9 @@ import { createRun } from "@/lib/runs/create";
 import { importEpisode } from "@/lib/runs/import-episode";
 import { labelSchema, type ModelInput } from "@/lib/runs/model";
 import { settleRun } from "@/lib/runs/settle";
-import { keepStoredFiles } from "@/lib/snapshots/keep";
+import { hasArchive } from "@/lib/snapshots/archive";
+import { acquireTree } from "@/lib/snapshots/cache";
+import { keepFiles } from "@/lib/snapshots/keep";
 import { readTasks } from "@/lib/suites/each-task";
 import { findSuite } from "@/lib/suites/find";
 import { validate } from "@/lib/validate";
@@ -161,4 +163,11 @@ async function storeEpisode(store: Store, run: Run, planned: Planned, source: So
       userPrompt: trace?.user,
     },
   );
+}
+
+/** An import fetches nothing: without the snapshot, the replay shows the labels' own snippets. */
+async function keepStoredFiles(store: Store, snapshotId: string, paths: string[]): Promise<void> {
+  if (!hasArchive(store.home, snapshotId)) return;
+  const held = await acquireTree(store, snapshotId);
+  await keepFiles(store, snapshotId, held.tree, paths).finally(() => held.release());
 }

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { type Advisory, filesOf, nodesOf } from "@/lib/benchmarks/vulngym/advisory";
-import { VlocError } from "@/lib/errors";
+import { messageOf, VlocError } from "@/lib/errors";
 import { COMMIT, commitSnapshot, GITHUB_REPOSITORY } from "@/lib/snapshots/source";
+import { downloadBytes } from "@/lib/snapshots/sources/download";
 import { githubFileUrl } from "@/lib/snapshots/sources/github";
 import type { TaskDraft } from "@/lib/suites/draft";
-import { readManifestBytes } from "@/lib/suites/manifest/load";
 import { nameSchema } from "@/lib/suites/names";
 import { validate } from "@/lib/validate";
 import { parseEntries, parseReports, type Report } from "./data";
+import { readTextFile } from "./jsonl";
 
 /** VulnGym v0.1.4. */
 export const PINNED_DATA = "Tencent/VulnGym/cd69f7e163e08485ab5496115ae03439cda6e27e/data";
@@ -47,6 +48,16 @@ function draftOf(advisory: Advisory, report: Report | undefined): TaskDraft {
   };
 }
 
+async function download(url: string, signal?: AbortSignal): Promise<string> {
+  try {
+    return new TextDecoder().decode(await downloadBytes(url, { maxBytes: 64 * 2 ** 20, signal }));
+  } catch (error) {
+    signal?.throwIfAborted();
+    const fix = "pass the folder that holds both files with --manifest";
+    throw new VlocError("unavailable", `Cannot download ${url} (${messageOf(error)}): ${fix}.`);
+  }
+}
+
 /** The tasks of a folder, or an address, that holds `entries.jsonl` and `reports.jsonl`. */
 export async function readVulnGymTasks({
   manifest,
@@ -57,10 +68,9 @@ export async function readVulnGymTasks({
 }): Promise<TaskDraft[]> {
   const folder = manifest?.replace(/(entries|reports)\.jsonl$/, "") ?? githubFileUrl(PINNED_DATA);
   async function read<Rows>(name: string, parse: (text: string, source: string) => Rows): Promise<Rows> {
-    const location = /^https?:\/\//i.test(folder)
-      ? `${folder.replace(/\/$/, "")}/${name}`
-      : join(folder, name);
-    return parse(new TextDecoder().decode(await readManifestBytes(location, signal)), location);
+    const isAddress = /^https?:\/\//i.test(folder);
+    const location = isAddress ? `${folder.replace(/\/$/, "")}/${name}` : join(folder, name);
+    return parse(await (isAddress ? download(location, signal) : readTextFile(location)), location);
   }
   const advisories = await read("entries.jsonl", parseEntries);
   const reports = new Map((await read("reports.jsonl", parseReports)).map((one) => [one.report_id, one]));
