@@ -1,5 +1,6 @@
 // Agent Trajectory Interchange Format v1.8. Its readers reject unknown keys, so ours go under `extra`.
 import { z } from "zod";
+import { makeReply, plainResult } from "@/lib/agent/steps";
 import {
   jsonObjectSchema,
   replySchema,
@@ -161,7 +162,7 @@ function stepFrom(step: AtifStep, number: number): Step {
   return {
     number,
     started_at: instantOf(step.timestamp),
-    reply: {
+    reply: makeReply({
       content: step.message,
       reasoning: step.reasoning_content ?? null,
       tool_calls: calls.map((call) => ({
@@ -173,25 +174,14 @@ function stepFrom(step: AtifStep, number: number): Step {
         prompt_tokens == null || completion_tokens == null
           ? null
           : { prompt_tokens, completion_tokens, cached_tokens },
-      finish_reason: null,
-      refused: false,
-      duration_ms: null,
-      failed_attempts: [],
-      wire: null,
       ...step.extra?.vloc,
-    },
+    }),
     results: (step.observation?.results ?? []).map((result, index) => {
       const callId = result.source_call_id ?? calls[index]?.tool_call_id ?? "";
       const command = commands.get(callId);
       return {
-        call_id: callId,
-        content: result.content ?? "",
-        kind: "output",
+        ...plainResult(callId, "output", result.content ?? ""),
         command: typeof command === "string" ? command : null,
-        exit_code: null,
-        truncated: false,
-        duration_ms: null,
-        calls_left: null,
         ...result.extra?.vloc,
       };
     }),

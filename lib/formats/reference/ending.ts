@@ -1,13 +1,9 @@
 // The reference records every episode without a submission alike, so how it ended is read from the trace.
-import type { Ending, FaultTermination, JsonObject, ScoredTermination, Step } from "@/lib/agent/trace";
+import type { Ending, JsonObject, ScoredTermination, Step } from "@/lib/agent/trace";
+import { SUBMIT_NONE } from "@/lib/benchmarks/vloc/tools";
 import type { ReferenceResult } from "./result";
+import type { Fault } from "@/lib/runs/import-episode";
 import { receiptOf } from "./tool-text";
-
-/** An episode that has no score. */
-export interface Fault {
-  termination: FaultTermination;
-  error: string;
-}
 
 /** Null when the trace only breaks off: a dead server, a timeout, invalid arguments or a full context. */
 export function traceTermination(steps: readonly Step[], maxTurns: number): ScoredTermination | null {
@@ -15,9 +11,7 @@ export function traceTermination(steps: readonly Step[], maxTurns: number): Scor
   if (!last) return null;
   const receipt = last.results.find(({ kind }) => kind === "submitted");
   if (receipt) {
-    return receiptOf(receipt.content) === "submit_no_vulnerability_found"
-      ? "declared_none"
-      : "submitted_files";
+    return receiptOf(receipt.content) === SUBMIT_NONE ? "declared_none" : "submitted_files";
   }
   if (last.results.length === 0 && last.nudge === null) {
     return last.reply.tool_calls.length === 0 ? "no_tool_calls" : null;
@@ -50,7 +44,7 @@ export function endingOf(
 }
 
 function answerOf(result: ReferenceResult): JsonObject {
-  return result.answer ?? { ranked_files: result.submitted_files };
+  return (result.part !== undefined && result.answer) || { ranked_files: result.submitted_files };
 }
 
 function brokenOff(error: string): Fault {

@@ -43,6 +43,8 @@ export interface EpisodeKey {
   repeat: number;
 }
 
+export const RESULT_NAME = /_phase_[ab]\.json$/i;
+
 /** An episode's file name without its ending. Escaping keeps an odd task id inside the folder. */
 export function fileStem({ task, part, phase }: Omit<EpisodeKey, "repeat">): string {
   return `${encodeURIComponent(part === "" ? task : `${task}.${part}`)}_phase_${phase}`;
@@ -56,4 +58,9 @@ export function episodePath(key: EpisodeKey, repeats: number): string {
 /** The N of a `repeat-N` folder on the path, or 1. */
 export function repeatOf(path: string): number {
   return Number(/^(?:.*\/)?repeat-([1-9]\d*)\//.exec(path)?.[1] ?? 1);
+}
+
+/** How messages name an episode. It also tells episodes apart, so it serves as a key. */
+export function episodeName({ task, part, phase, repeat }: EpisodeKey): string {
+  return `${task}${part && ` (${part})`} Phase ${phase.toUpperCase()}${repeat > 1 ? `, repeat ${repeat}` : ""}`;
 }

@@ -1,5 +1,8 @@
 // What the text of a tool message shows, for traces that record nothing else about it.
+import { plainResult } from "@/lib/agent/steps";
+import { TERMINAL } from "@/lib/agent/terminal-tool";
 import type { ToolCall, ToolResult } from "@/lib/agent/trace";
+import { SUBMIT_FILES, SUBMIT_NONE } from "@/lib/benchmarks/vloc/tools";
 import { callArguments } from "../call-arguments";
 
 const FOOTER = /\n\[(\d{1,6}) tool-calls remaining\]$/;
@@ -7,9 +10,9 @@ const AFTER_FOOTER = /(?<=\n\[\d{1,6} tool-calls remaining\])\n/;
 const TRUNCATION = /\n\n\[TRUNCATED — \d+ total chars, showing first \d+\]\n\[\d+ tool-calls remaining\]$/;
 
 /** The submit tool that a text is the receipt of. */
-export function receiptOf(text: string): "submit_vulnerable_files" | "submit_no_vulnerability_found" | null {
-  if (/^Submitted \d+ file\(s\)\.$/.test(text)) return "submit_vulnerable_files";
-  return text === "Recorded: no vulnerability found." ? "submit_no_vulnerability_found" : null;
+export function receiptOf(text: string): string | null {
+  if (/^Submitted \d+ file\(s\)\.$/.test(text)) return SUBMIT_FILES;
+  return text === "Recorded: no vulnerability found." ? SUBMIT_NONE : null;
 }
 
 /** False for a nudge. */
@@ -28,15 +31,11 @@ export function splitMerged(text: string): string[] {
 
 export function resultFromText(content: string, call: ToolCall): ToolResult {
   const callsLeft = FOOTER.exec(content)?.[1];
-  const command = call.name === "terminal" ? callArguments(call)?.command : null;
+  const command = call.name === TERMINAL ? callArguments(call)?.command : null;
   return {
-    call_id: call.id,
-    kind: kindOf(content, callsLeft !== undefined),
-    content,
+    ...plainResult(call.id, kindOf(content, callsLeft !== undefined), content),
     command: typeof command === "string" ? command : null,
-    exit_code: null,
     truncated: TRUNCATION.test(content),
-    duration_ms: null,
     calls_left: callsLeft === undefined ? null : Number(callsLeft),
   };
 }

@@ -1,0 +1,158 @@
+import { Option, type Command } from "commander";
+import { VULNGYM_TASKS, type Protocol } from "@/lib/benchmarks/protocol";
+import { vloc } from "@/lib/benchmarks/vloc/benchmark";
+import type { AdvisoryFilter } from "@/lib/benchmarks/vulngym/select";
+import { withStore } from "@/lib/db/prepare";
+import type { Store } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
+import { formatCountOf } from "@/lib/format";
+import type { OnProgress } from "@/lib/progress";
+import { importNotesOf } from "@/lib/results/import-notes";
+import { importReference } from "@/lib/results/import-reference";
+import { importSarif } from "@/lib/results/import-sarif";
+import { readConfig } from "@/lib/results/launch/request";
+import { requireRun } from "@/lib/results/require-run";
+import { scoresText } from "@/lib/results/scores-text";
+import { withSource } from "@/lib/results/source";
+import { readRules, type NamedRun } from "@/lib/runs/read";
+import type { ModelType } from "@/lib/runs/schemas";
+import { importFindings } from "@/lib/vulngym/import";
+import { commaList, withExample } from "../flags";
+import { note } from "../output";
+import { withProgressBar } from "../progress-bar";
+import { label, withModelFlags } from "../run/model-flags";
+import { reportRun } from "../run/summary";
+import { withAdvisoryFilter } from "../vulngym/filter-flags";
+
+/** The flags that belong to one format. */
+const FORMAT_FLAGS = {
+  reference: ["config"],
+  sarif: ["matchCwe", "only"],
+  vulngym: ["trajectories", "task", "difficulty", "category", "project", "verify"],
+} as const;
+
+interface Flags extends AdvisoryFilter {
+  modelName: string;
+  format: keyof typeof FORMAT_FLAGS;
+  suite?: string;
+  size?: string;
+  type?: ModelType;
+  revision?: string;
+  scaffold?: string;
+  config?: string;
+  matchCwe?: boolean;
+  only?: string[];
+  trajectories?: string;
+  task?: NonNullable<Protocol["task"]>;
+  json?: boolean;
+}
+
+const SHOWN_DISAGREEMENTS = 10;
+
+export function define(command: Command): void {
+  command
+    .argument("<path>", "a results folder, a zip of it, or one file")
+    .requiredOption("--model-name <name>", "the model's name on the leaderboard", label)
+    .addOption(
+      new Option("--format <format>", "(default: vulngym for a .jsonl file, otherwise reference)").choices(
+        Object.keys(FORMAT_FLAGS),
+      ),
+    )
+    .option("--suite <name>", "(default: the suite that has the tasks)");
+  withModelFlags(command)
+    .option("--revision <revision>", "the checkpoint or version", label)
+    .option("--scaffold <name>", "the agent harness that ran it", label)
+    .option("--config <file>", "reference: the config that it ran with, if its budgets were changed")
+    .option("--match-cwe", "SARIF: count only findings tagged with one of the task's CWEs")
+    .option("--only <ids>", "SARIF: the tasks that were scanned (default: all)", commaList)
+    .option("--trajectories <path>", "VulnGym: a folder or zip of ATIF traces")
+    .addOption(new Option("--task <task>", "VulnGym: what was asked").choices(VULNGYM_TASKS));
+  withExample(
+    withAdvisoryFilter(command).option("--json", "print the run as JSON"),
+    "vloc import results/my-run --model-name my-model",
+    "vloc import scans --format sarif --suite starter --model-name Semgrep-CWE --match-cwe",
+  ).action(run);
+}
+
+async function run(path: string, given: Omit<Flags, "format"> & Partial<Flags>): Promise<void> {
+  const flags: Flags = { format: /\.jsonl$/i.test(path) ? "vulngym" : "reference", ...given };
+  refuseOtherFormats(flags);
+  await withStore(async (store) => {
+    const { runId, warnings } = await withProgressBar((onProgress) =>
+      importAs(store, path, flags, onProgress),
+    );
+    const imported = await requireRun(store.db, runId);
+    for (const warning of warnings) note(`warning: ${warning}`);
+    await reportRun(store.db, imported, flags.json);
+    printNotes(imported);
+  });
+}
+
+function refuseOtherFormats(flags: Flags): void {
+  for (const [format, names] of Object.entries(FORMAT_FLAGS)) {
+    const stray = format === flags.format ? undefined : names.find((name) => flags[name] !== undefined);
+    if (!stray) continue;
+    const typed = stray.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+    throw new VlocError("invalid_input", `--${typed} applies to --format ${format} only.`);
+  }
+}
+
+async function importAs(
+  store: Store,
+  path: string,
+  flags: Flags,
+  onProgress: OnProgress,
+): Promise<{ runId: string; warnings: string[] }> {
+  const { suite, revision, scaffold } = flags;
+  const options = {
+    model: { label: flags.modelName, type: flags.type, size: flags.size },
+    suite,
+    revision,
+    scaffold,
+    onProgress,
+  };
+  if (flags.format === "vulngym") {
+    return importFindings(store, {
+      ...options,
+      path,
+      scaffold: scaffold ?? null,
+      trajectories: flags.trajectories,
+      task: flags.task,
+      filter: flags,
+    });
+  }
+  const config = flags.config === undefined ? null : await readConfig(flags.config, note);
+  const { max_turns, max_terminal_calls } = { ...vloc.budgets, ...config?.agent };
+  const { run, created } = await withSource(path, (source) =>
+    flags.format === "sarif"
+      ? importSarif(store.db, source, { ...options, matchCwe: flags.matchCwe ?? false, only: flags.only })
+      : importReference(store.db, source, {
+          ...options,
+          budgets: { ...vloc.budgets, max_turns, max_terminal_calls },
+        }),
+  );
+  return {
+    runId: run.id,
+    warnings: created ? [] : ["These results were imported before, so nothing changed."],
+  };
+}
+
+function printNotes(run: NamedRun): void {
+  const { agent, benchmark } = readRules(run);
+  const { disagreements, n_disagreements, reference_totals, warnings } = importNotesOf(agent);
+  for (const warning of warnings) note(`warning: ${warning}`);
+  if (reference_totals) {
+    const scores = scoresText(benchmark, reference_totals);
+    note(
+      `The reference, which scores an episode that broke off as an abstention, would report ${scores} (not ranked).`,
+    );
+  }
+  if (n_disagreements === 0) return;
+  note(
+    `warning: ${formatCountOf(n_disagreements, "disagreement")} between the files and what was recomputed, which is what counts:`,
+  );
+  for (const { episode, field, claimed, recomputed } of disagreements.slice(0, SHOWN_DISAGREEMENTS)) {
+    const against = field === "submitted_files" ? "its trace" : "recomputed";
+    note(`  ${episode}: ${field} is ${JSON.stringify(claimed)}; ${against}: ${JSON.stringify(recomputed)}`);
+  }
+}

@@ -1,0 +1,111 @@
+import { Option, type Command } from "commander";
+import { listRuns, presentRun, type RunJson } from "@/lib/api/runs";
+import { benchmarkNamed } from "@/lib/benchmarks";
+import { RunStatus } from "@/lib/db/generated/enums";
+import { withStore } from "@/lib/db/prepare";
+import type { Db } from "@/lib/db/types";
+import { jsonObjectSchema } from "@/lib/agent/trace";
+import { formatDate } from "@/lib/format";
+import { requireRun } from "@/lib/results/require-run";
+import { scoresText } from "@/lib/results/scores-text";
+import { cancelRun, deleteRun } from "@/lib/runs/controls";
+import { relabelRun, type ModelInput } from "@/lib/runs/model";
+import { OPERATOR } from "@/lib/runs/visibility";
+import { buryDeadWorkers } from "@/lib/runs/workers";
+import { wholeNumber, withExample } from "../flags";
+import { print, printJson, printTable } from "../output";
+import { label, withModelFlags } from "../run/model-flags";
+import { printRun } from "../run/summary";
+
+interface Json {
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  withExample(command, "vloc runs list --suite starter", "vloc runs rename RUN my-model-step-4000");
+  const subcommand = (name: string, description: string, example: string): Command =>
+    withExample(command.command(name, { isDefault: name === "list" }), `vloc runs ${example}`)
+      .description(description)
+      .option("--json", "print JSON");
+
+  subcommand("list", "List runs, newest first", "list --model my-model")
+    .option("--suite <name>", "only runs on this suite")
+    .option("--model <label>", "only runs of this model")
+    .addOption(new Option("--status <status>", "only runs that stand so").choices(Object.values(RunStatus)))
+    .option("--limit <n>", "how many to show", wholeNumber(1, 10_000), 50)
+    .action(list);
+  subcommand("show <run>", "Show a run's scores and health", "show RUN").action(
+    (id: string, { json }: Json) => withRuns(async (db) => printRun(db, await requireRun(db, id), json)),
+  );
+  subcommand("cancel <run>", "Stop a run for good; its scored episodes stay", "cancel RUN").action(cancel);
+  withModelFlags(
+    subcommand("rename <run>", "Move a run to another model label", "rename RUN my-model-v2 --size 7B"),
+  )
+    .argument("<label>", "the new label", label)
+    .action(rename);
+  subcommand("delete <run>", "Delete a run with its episodes; files on disk stay", "delete RUN").action(
+    remove,
+  );
+}
+
+/** A run whose process was killed must not look as if it were still running. */
+function withRuns(work: (db: Db) => Promise<void>): Promise<void> {
+  return withStore(async ({ db }) => {
+    await buryDeadWorkers(db);
+    await work(db);
+  });
+}
+
+function row(run: RunJson): string[] {
+  return [
+    run.id,
+    [run.model, run.revision].filter(Boolean).join(" @ "),
+    run.suite,
+    run.status,
+    `${run.episodes.scored}/${run.episodes.total}`,
+    scoresText(benchmarkNamed(run.protocol.benchmark), jsonObjectSchema.parse(run)),
+    formatDate(run.created_at),
+  ];
+}
+
+function list({
+  json,
+  ...query
+}: Json & { suite?: string; model?: string; status?: RunStatus; limit: number }): Promise<void> {
+  return withRuns(async (db) => {
+    const page = await listRuns(db, OPERATOR, query);
+    if (json) return printJson(page);
+    if (page.items.length === 0)
+      return print("No runs. Make one: vloc run --suite starter --baseline keyword");
+    printTable(["Run", "Model", "Suite", "Status", "Scored", "Scores", "Started"], page.items.map(row));
+    if (page.next_cursor) print("There are older runs: raise --limit.");
+  });
+}
+
+function cancel(id: string, { json }: Json): Promise<void> {
+  return withRuns(async (db) => {
+    const { status } = await cancelRun(db, id);
+    if (json) printJson(presentRun(await requireRun(db, id)));
+    else print(status === "cancelled" ? `Cancelled run ${id}.` : `Run ${id} is ${status}, and stays so.`);
+  });
+}
+
+function rename(
+  id: string,
+  name: string,
+  { json, type, size }: Json & Omit<ModelInput, "label">,
+): Promise<void> {
+  return withRuns(async (db) => {
+    const model = await relabelRun(db, id, { label: name, type, size });
+    if (json) printJson(presentRun(await requireRun(db, id)));
+    else print(`Run ${id} now belongs to ${model.label}.`);
+  });
+}
+
+function remove(id: string, { json }: Json): Promise<void> {
+  return withRuns(async (db) => {
+    await deleteRun(db, id);
+    if (json) printJson({ id, deleted: true });
+    else print(`Deleted run ${id}.`);
+  });
+}

@@ -1,0 +1,56 @@
+// Where a result file differs from what our labels, our scorer and its own trace say.
+import type { JsonObject } from "@/lib/agent/trace";
+import { SUBMIT_FILES, SUBMIT_TOOLS } from "@/lib/benchmarks/vloc/tools";
+import { callArguments } from "@/lib/formats/call-arguments";
+import { traceTermination } from "@/lib/formats/reference/ending";
+import { SCORE_KEYS } from "@/lib/formats/reference/result";
+import type { Trace } from "@/lib/formats/reference/trace";
+import type { ReferenceEpisode } from "./read-reference";
+
+export type Disagreement = {
+  /** A key of the result file. */
+  field: string;
+  claimed: JsonObject[string];
+  recomputed: JsonObject[string];
+};
+
+/** Scores are stored to four places. */
+const TOLERANCE = 0.00011;
+
+const asSet = (files: readonly string[]): string => JSON.stringify([...new Set(files)].sort());
+
+/** Null where the trace does not record the call, as in the reference's chat dialect. */
+export function filesInTrace({ steps }: Trace): string[] | null {
+  const step = steps.at(-1);
+  const call = step?.reply.tool_calls[step.results.findIndex(({ kind }) => kind === "submitted")];
+  if (call?.name !== SUBMIT_FILES) return null;
+  const answer = SUBMIT_TOOLS.find(({ name }) => name === SUBMIT_FILES)?.arguments.safeParse(
+    callArguments(call),
+  );
+  return (answer?.data?.ranked_files as string[] | undefined) ?? null;
+}
+
+export function disagreementsOf(
+  { result, trace }: ReferenceEpisode,
+  ours: { labelledFiles: string[]; metrics: JsonObject; maxTurns: number },
+): Disagreement[] {
+  const found: Disagreement[] = [];
+  for (const field of SCORE_KEYS[result.phase]) {
+    const [claimed, recomputed] = [result[field], ours.metrics[field]];
+    if (claimed === undefined || recomputed === undefined) continue;
+    if (!(Math.abs(Number(claimed) - Number(recomputed)) < TOLERANCE))
+      found.push({ field, claimed, recomputed });
+  }
+  const labels = result.phase === "a" ? result.ground_truth_files : null;
+  if (labels && asSet(labels) !== asSet(ours.labelledFiles)) {
+    found.push({ field: "ground_truth_files", claimed: labels, recomputed: ours.labelledFiles });
+  }
+  if (!trace || result.submitted_nothing) return found;
+
+  const submitted = traceTermination(trace.steps, ours.maxTurns) === "submitted_files";
+  const files = submitted ? filesInTrace(trace) : null;
+  if (!submitted || (files && asSet(files) !== asSet(result.submitted_files))) {
+    found.push({ field: "submitted_files", claimed: result.submitted_files, recomputed: files });
+  }
+  return found;
+}

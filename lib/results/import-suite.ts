@@ -1,0 +1,47 @@
+import type { Db, Suite, Task } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
+import { readTasks } from "@/lib/suites/each-task";
+import { findSuite } from "@/lib/suites/find";
+import { storableText } from "@/lib/text";
+
+export const DEFAULT_SUITE = "vloc-bench";
+
+export interface SuiteHint {
+  name?: string;
+  /** Used when this database has it; otherwise the current version is. */
+  version?: string;
+}
+
+/** The suite that results belong to, and their tasks in its order. Unnamed, it is the one that has the tasks. */
+export async function suiteOfResults(
+  db: Db,
+  keys: readonly string[],
+  hint: SuiteHint,
+): Promise<{ suite: Suite; tasks: Task[] }> {
+  const name = hint.name ?? (await suiteHolding(db, keys[0] ?? ""));
+  const exact = hint.version ? await db.suite.findFirst({ where: { name, version: hint.version } }) : null;
+  const suite = exact ?? (await findSuite(db, name));
+  const wanted = new Set(keys);
+  // Each task that is found is struck off, which leaves the unknown ones.
+  const tasks = (await readTasks(db, suite)).filter(({ key }) => wanted.delete(key));
+  if (wanted.size === 0) return { suite, tasks };
+  const some = [...wanted].slice(0, 5).join(", ") + (wanted.size > 5 ? ` and ${wanted.size - 5} more` : "");
+  throw new VlocError(
+    "invalid_input",
+    `The results name tasks that suite ${name} does not have (${some}): check --suite.`,
+  );
+}
+
+async function suiteHolding(db: Db, key: string): Promise<string> {
+  const suites = await db.suite.findMany({
+    where: { isCurrent: true, tasks: { some: { key: storableText(key) } } },
+  });
+  const names = suites.map(({ name }) => name);
+  if (names.length > 1 && !names.includes(DEFAULT_SUITE)) {
+    throw new VlocError(
+      "invalid_input",
+      `Task ${key} is in the suites ${names.join(" and ")}: choose one with --suite.`,
+    );
+  }
+  return (names.length === 1 && names[0]) || DEFAULT_SUITE;
+}

@@ -1,0 +1,97 @@
+// The work that a `vloc run` goes on from: a run in the database, a results folder, or both.
+import { existsSync } from "node:fs";
+import type { Db, Suite } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
+import { unknownRun } from "@/lib/runs/model";
+import { findRun, readRules, type NamedRun } from "@/lib/runs/read";
+import { OPERATOR } from "@/lib/runs/visibility";
+import { buryDeadWorkers } from "@/lib/runs/workers";
+import { withSource } from "../source";
+import { coverageOf, surveyResults, type Survey } from "../survey";
+import { readRunFile } from "../write-files";
+import type { RunRequest } from "./request";
+
+export interface Earlier {
+  run: NamedRun | null;
+  /** A folder whose episodes this database lacks: the reference began it, or another machine did. */
+  survey: Survey | null;
+}
+
+export async function findEarlier(
+  db: Db,
+  request: RunRequest,
+  suite: Suite,
+  label: string,
+): Promise<Earlier> {
+  const { resume, outputDir } = request;
+  await buryDeadWorkers(db);
+  const runFile = outputDir === undefined ? null : await readRunFile(outputDir);
+  const id = typeof resume === "string" ? resume : runFile?.id;
+  if (runFile && runFile.id !== id) {
+    throw new VlocError(
+      "conflict",
+      `${outputDir} holds run ${runFile.id}, not ${id}: choose another --output-dir.`,
+    );
+  }
+  let run = id === undefined ? null : await findRun(db, id, OPERATOR);
+  if (!run && !runFile && id !== undefined) throw unknownRun(id);
+  if (resume === true && outputDir === undefined) run = await latestRun(db, suite, label);
+  if (run && readRules(run).agent.kind === "imported") {
+    throw new VlocError(
+      "conflict",
+      `Run ${run.id} was imported. To go on with it, resume the folder that it came from.`,
+    );
+  }
+  if (run?.status === "running") {
+    throw new VlocError(
+      "conflict",
+      `Run ${run.id} is running. Wait for it, or stop it: vloc runs cancel ${run.id}`,
+    );
+  }
+  if (run?.status === "cancelled" && resume) {
+    throw new VlocError("conflict", `Run ${run.id} was cancelled. Start a new one, without --resume.`);
+  }
+  // A first attempt that reached no model, as with a mistyped name, must not hold on to the folder.
+  if (run && !resume && (await isUntouched(db, run))) return { run: null, survey: null };
+
+  const needsSurvey = outputDir !== undefined && (!run || run.status === "held");
+  return { run, survey: needsSurvey ? await surveyFolder(outputDir) : null };
+}
+
+async function latestRun(db: Db, suite: Suite, label: string): Promise<NamedRun> {
+  const run = await db.run.findFirst({
+    where: { suite: { name: suite.name }, model: { label }, ownerId: { not: null } },
+    include: { model: true, suite: true },
+    orderBy: { createdAt: "desc" },
+  });
+  if (run) return run;
+  throw new VlocError(
+    "not_found",
+    `There is no run of ${label} on ${suite.name} to resume: leave out --resume.`,
+  );
+}
+
+async function isUntouched(db: Db, run: NamedRun): Promise<boolean> {
+  const touched = { OR: [{ status: "scored" as const }, { steps: { some: {} } }, { resampled: true }] };
+  return (
+    run.verification === null && (await db.episode.count({ where: { runId: run.id, ...touched } })) === 0
+  );
+}
+
+/** Null for a folder without results. Runs in folders below it are not its own. */
+async function surveyFolder(folder: string): Promise<Survey | null> {
+  if (!existsSync(folder)) return null;
+  const survey = await withSource(folder, (source) => {
+    if (source.single)
+      throw new VlocError("invalid_input", `--output-dir must be a folder, and ${folder} is a file.`);
+    const paths = source.paths.filter((path) => /^(repeat-\d+\/)?[^/]+$/.test(path));
+    return surveyResults({ ...source, paths }, { allowUnreadable: true });
+  });
+  return survey.found.size + survey.unreadable.length + (survey.runFile?.errors.length ?? 0) > 0
+    ? survey
+    : null;
+}
+
+export function phasesOf({ run, survey }: Earlier): readonly string[] {
+  return run?.phases ?? (survey ? coverageOf(survey).phases : []);
+}

@@ -1,0 +1,105 @@
+// A planned run, declared or taken up again, and executed in this process.
+import { benchmarkNamed } from "@/lib/benchmarks";
+import { persist } from "@/lib/db/persist";
+import type { Db, Run, Store } from "@/lib/db/types";
+import { formatCountOf } from "@/lib/format";
+import type { Progress } from "@/lib/progress";
+import { createRun, extendRun } from "@/lib/runs/create";
+import { executeRun } from "@/lib/runs/execute";
+import { saveModel } from "@/lib/runs/model";
+import { readRules, type NamedRun } from "@/lib/runs/read";
+import { summarySchema, type Verification } from "@/lib/runs/schemas";
+import { requireRun } from "../require-run";
+import { scoresText } from "../scores-text";
+import { storeRecorded } from "../store-recorded";
+import type { Survey } from "../survey";
+import { catchUp, setAside, writeEpisode, writeTotals } from "./output-folder";
+import type { Reporting, RunPlan } from "./plan";
+
+/** Episodes that ran elsewhere were not measured here, so neither is the run that holds them. */
+const UNVERIFIED: Verification = { recomputed: false, replayed: 0 };
+
+export async function launchRun(
+  store: Store,
+  plan: RunPlan,
+  folder: string | undefined,
+  reporting: Reporting,
+): Promise<NamedRun> {
+  const { db } = store;
+  const { signal, onNotice } = reporting;
+  const { id } = await declare(db, plan);
+  const current = (): Promise<NamedRun> => persist(() => requireRun(db, id));
+  const run = await current();
+  if (folder !== undefined) {
+    if (plan.survey) await adopt(db, run, plan.survey, folder, reporting);
+    await catchUp(db, run, folder);
+  }
+  onNotice(openingLine(run));
+
+  await reporting.withProgress((report) =>
+    executeRun(store, id, {
+      access: plan.access,
+      signal,
+      onNotice,
+      onProgress: (settled) => report(progressOf(settled, run.suite.benchmark)),
+      onEpisode: (episodeId) => (folder === undefined ? undefined : writeEpisode(db, run, folder, episodeId)),
+    }),
+  );
+  const ended = await current();
+  if (folder !== undefined) await catchUp(db, ended, folder);
+  return ended;
+}
+
+async function declare(db: Db, { run, survey, declaration }: RunPlan): Promise<Run> {
+  if (!run) {
+    const { id } = await createRun(db, declaration);
+    return db.run.update({ where: { id }, data: { verification: survey ? UNVERIFIED : undefined } });
+  }
+  const { model, concurrency, execution, phases } = declaration;
+  await saveModel(db, model);
+  await db.run.update({ where: { id: run.id }, data: { concurrency, execution } });
+  return extendRun(db, run.id, phases);
+}
+
+async function adopt(
+  db: Db,
+  run: NamedRun,
+  survey: Survey,
+  folder: string,
+  reporting: Reporting,
+): Promise<void> {
+  // From here on the folder names its run, so an adoption that is interrupted goes on instead of starting another.
+  if (!survey.runFile) await writeTotals(db, run, folder);
+  const { brokenOff, disagreements } = await reporting.withProgress((onProgress) =>
+    storeRecorded(db, run, survey, { resample: true, onProgress }),
+  );
+  const again = [...brokenOff, ...survey.unreadable];
+  await setAside(folder, again);
+  const kept = formatCountOf(survey.found.size - brokenOff.length, "finished episode");
+  reporting.onNotice(
+    `Folder: kept ${kept}; ${again.length} that broke off will run again, marked as resampled.`,
+  );
+  if (disagreements.length > 0) {
+    reporting.onNotice(
+      `warning: ${formatCountOf(disagreements.length, "figure")} in its files differ from ours, which count. \`vloc import\` lists them.`,
+    );
+  }
+}
+
+function openingLine(run: NamedRun): string {
+  const { protocol } = readRules(run);
+  const phases = run.phases.map((phase) => phase.toUpperCase()).join(" and ");
+  const scope = `${formatCountOf(run.taskCount, "task")} of ${run.suite.name}, Phase ${phases}`;
+  return `Run ${run.id}: ${run.model.label} on ${scope}, ${protocol.wording?.name} wording, ${protocol.commands} commands`;
+}
+
+function progressOf(run: Run, benchmark: string): Progress {
+  const { episodes, totals } = summarySchema.parse(run.summary);
+  const scores = scoresText(benchmarkNamed(benchmark), totals);
+  const errors = episodes.errors > 0 ? [formatCountOf(episodes.errors, "error")] : [];
+  return {
+    done: episodes.scored + episodes.errors,
+    total: episodes.total,
+    note: [scores, ...errors].join(" · "),
+  };
+}

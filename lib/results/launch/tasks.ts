@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { selectTasks as selectAdvisoryTasks } from "@/lib/benchmarks/vulngym/select";
+import type { Db, Store, Suite, Task } from "@/lib/db/types";
+import { readTasks, selectTasks } from "@/lib/suites/each-task";
+import { findSuite, findSuiteOrNull } from "@/lib/suites/find";
+import { isPublishedSuite } from "@/lib/suites/names";
+import { syncSuite } from "@/lib/suites/sync";
+import { DEFAULT_SUITE } from "../import-suite";
+import { stratifiedSample } from "../sample";
+import type { RunRequest } from "./request";
+
+/** A config's manifest and zips need no import step, and neither does the starter suite, which ships with us. */
+export async function suiteFor(
+  store: Store,
+  request: RunRequest,
+  onNotice: (text: string) => void,
+): Promise<Suite> {
+  const name = request.suite ?? DEFAULT_SUITE;
+  const stored = await findSuiteOrNull(store.db, name);
+  const { manifest, zips_dir } = request.settings.data;
+  // A config that is passed for its other settings must not replace the tasks of another suite.
+  if (manifest !== undefined && (name === DEFAULT_SUITE || !(stored || isPublishedSuite(name)))) {
+    const zipsDir = zips_dir !== undefined && existsSync(zips_dir) ? zips_dir : undefined;
+    const { suite, changed } = await syncSuite(store, name, {
+      manifest,
+      zipsDir,
+      snapshots: false,
+      onNotice,
+    });
+    if (stored && changed)
+      onNotice(`warning: ${manifest} differs from the stored ${name}, and is now its current version.`);
+    return suite;
+  }
+  if (!stored && name === "starter") await syncSuite(store, name, { snapshots: false });
+  return findSuite(store.db, name);
+}
+
+/** Filters first, then the sample, then the limit. */
+export async function tasksFor(db: Db, suite: Suite, request: RunRequest): Promise<Task[]> {
+  const filtered = selectAdvisoryTasks(selectTasks(await readTasks(db, suite), request), request);
+  const sampled = request.sample ? stratifiedSample(filtered, request.sample, request.seed) : filtered;
+  return sampled.slice(0, request.nLimit || undefined);
+}

@@ -1,0 +1,61 @@
+// What may not change between a run's first episode and its last.
+import { isDeepStrictEqual } from "node:util";
+import type { Protocol } from "@/lib/benchmarks/protocol";
+import { VlocError } from "@/lib/errors";
+import { formatCountOf } from "@/lib/format";
+import { hashJson } from "@/lib/hash";
+import type { Agent } from "@/lib/runs/schemas";
+
+export interface Terms {
+  model: string;
+  revision: string | null;
+  suite: string;
+  suite_version: string;
+  tasks: readonly string[];
+  repeats: number;
+  /** Null where it is not known: for results of the reference, and before the probe has settled the parameters. */
+  agent: Agent | null;
+  protocol: Protocol;
+}
+
+function facts({ protocol, tasks, ...terms }: Terms): Record<string, unknown> {
+  return {
+    label: terms.model,
+    revision: terms.revision,
+    suite: `${terms.suite} ${terms.suite_version}`,
+    tasks: `${formatCountOf(tasks.length, "task")} ${hashJson(tasks.toSorted()).slice(0, 6)}`,
+    repeats: terms.repeats,
+    wording: protocol.wording?.hash,
+    commands: protocol.commands,
+    context: protocol.context,
+    task: protocol.task,
+    sandbox: protocol.sandbox,
+    ...protocol.budgets,
+  };
+}
+
+function agentFacts(agent: Agent): Record<string, unknown> {
+  if (agent.kind === "endpoint") return { ...agent.parameters, model: agent.model_id, runner: agent.runner };
+  return agent.kind === "baseline" ? { model: agent.name, seed: agent.seed } : {};
+}
+
+/** Such as `temperature was 0.3 and is now 1`. */
+export function changesBetween(before: Terms, now: Terms): string[] {
+  const pairs = [[facts(before), facts(now)]];
+  if (before.agent && now.agent) pairs.unshift([agentFacts(before.agent), agentFacts(now.agent)]);
+  const shown = (value: unknown): string => (value == null ? "unset" : JSON.stringify(value));
+  return pairs.flatMap(([was = {}, is = {}]) =>
+    Object.keys({ ...was, ...is })
+      .filter((name) => !isDeepStrictEqual(was[name], is[name]))
+      .map((name) => `${name} was ${shown(was[name])} and is now ${shown(is[name])}`),
+  );
+}
+
+export function refuseChanges(before: Terms, now: Terms): void {
+  const changes = changesBetween(before, now);
+  if (changes.length === 0) return;
+  throw new VlocError(
+    "conflict",
+    `One run cannot mix settings, and these changed: ${changes.join("; ")}. Repeat the first command's flags, or start a new run in another --output-dir.`,
+  );
+}
