@@ -13,14 +13,19 @@ export function readEnvironment<Schema extends z.ZodType>(
   return validate(schema, Object.fromEntries(set), "Environment");
 }
 
+const secretSchema = z
+  .string()
+  .min(16, "must have at least 16 characters. Make one with: openssl rand -base64 32")
+  .optional();
+
 const storeSchema = z.object({
   VLOC_HOME: z.string().default(".vloc"),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must look like postgres://user:password@host:5432/database")
     .optional(),
-  VLOC_SECRET: z.string().optional(),
-  VLOC_ADMIN_TOKEN: z.string().optional(),
+  VLOC_SECRET: secretSchema,
+  VLOC_ADMIN_TOKEN: secretSchema,
 });
 
 export interface Settings {

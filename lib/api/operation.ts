@@ -9,6 +9,8 @@ export interface Operation {
   query?: z.ZodObject;
   body?: z.ZodType;
   status?: number;
+  /** Of the response; JSON by default. */
+  contentType?: string;
   response: z.ZodType;
 }
 

@@ -1,7 +1,15 @@
 // Numbers that point to a broken set-up rather than to a weak model.
 import type { Step } from "@/lib/agent/trace";
+import { strayCallFix } from "@/lib/endpoints/stray-calls";
 
 const SYMPTOMS = {
+  stray_calls: {
+    shows: (steps: readonly Step[]) =>
+      steps.some(({ reply }) => reply.tool_calls.length === 0 && strayCallFix(reply.content) !== null),
+    warnsAt: 0.05,
+    means:
+      "had a tool call left in a reply's text, where it does not count. Give the server the tool-call parser that fits the model (--tool-call-parser in vLLM).",
+  },
   no_tool_calls: {
     shows: (steps: readonly Step[]) => steps.every(({ reply }) => reply.tool_calls.length === 0),
     warnsAt: 0.5,

@@ -1,0 +1,8 @@
+import type { Operation } from "./operation";
+import { operations as runs } from "./runs";
+import { operations as status } from "./status";
+import { operations as submissions } from "./submissions";
+import { operations as tasks } from "./tasks";
+
+/** Every route of the API. */
+export const OPERATIONS: readonly Operation[] = [runs, tasks, submissions, status].flat();
