@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { withExample } from "../flags";
 import { defineAudit } from "../tasks/audit";
+import { defineCheckout } from "../tasks/checkout";
+import { defineExport } from "../tasks/export";
 import { defineList } from "../tasks/list";
 import { definePublish } from "../tasks/publish";
 import { defineSync } from "../tasks/sync";
@@ -10,6 +12,8 @@ export function define(command: Command): void {
   defineSync(command.command("sync"));
   defineList(command.command("list"));
   defineAudit(command.command("audit"));
+  defineCheckout(command.command("checkout"));
+  defineExport(command.command("export"));
   definePublish(command.command("publish"), true);
   definePublish(command.command("unpublish"), false);
 }

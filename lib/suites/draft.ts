@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Prisma, Task } from "@/lib/db/types";
-import type { SnapshotReference } from "@/lib/snapshots/source";
+import type { Prisma, Queries, Suite, Task } from "@/lib/db/types";
+import { snapshotSourceSchema, type SnapshotReference } from "@/lib/snapshots/source";
 
 type Stored = Omit<
   Task,
@@ -46,6 +46,24 @@ export function contentOf(draft: TaskDraft): TaskContent {
     details: draft.details ?? {},
   };
 }
+
+/** A stored suite's tasks, in the form that saving them again takes. */
+export async function readDrafts(db: Queries, suite: Suite): Promise<TaskDraft[]> {
+  const snapshot = { select: { id: true, source: true } };
+  const tasks = await db.task.findMany({
+    where: { suiteId: suite.id },
+    orderBy: { position: "asc" },
+    include: { vulnerableSnapshot: snapshot, patchedSnapshot: snapshot },
+  });
+  return tasks.map(({ vulnerableSnapshot, patchedSnapshot, details, ...task }) => ({
+    ...task,
+    vulnerable: referenceSchema.parse(vulnerableSnapshot),
+    patched: referenceSchema.nullable().parse(patchedSnapshot),
+    details: details as Prisma.InputJsonObject,
+  }));
+}
+
+const referenceSchema = z.object({ id: z.string(), source: snapshotSourceSchema });
 
 /** `Task.details` in the `vloc` benchmark. */
 export const detailsSchema = z.object({

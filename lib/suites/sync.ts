@@ -3,6 +3,7 @@ import { VlocError } from "@/lib/errors";
 import { ensureSnapshots } from "@/lib/snapshots/fetch";
 import { checkFolders, rememberFolders, type GivenFolders } from "@/lib/snapshots/sources/folders";
 import { githubFileUrl } from "@/lib/snapshots/sources/github";
+import { readVulnGymTasks } from "@/lib/vulngym/suite";
 import {
   eachTask,
   readTasks,
@@ -69,6 +70,7 @@ export async function syncSuite(store: Store, name: string, options: SyncOptions
 
 /** Null for a suite of the user's own that is only to have its snapshots fetched. */
 async function readDraft(name: string, options: SyncOptions): Promise<Omit<SuiteDraft, "name"> | null> {
+  if (name === "vulngym") return { benchmark: "vulngym", tasks: await readVulnGymTasks(options) };
   const manifest = options.manifest ?? (name === "vloc-bench" ? githubFileUrl(PINNED_MANIFEST) : null);
   if (manifest) return { benchmark: "vloc", tasks: await loadManifest(manifest, options) };
   if (name === "starter") return { benchmark: "vloc", tasks: await readStarter() };

@@ -27,7 +27,7 @@ export function readTable(bytes: Uint8Array, source: string, required: readonly 
     if (record.length < width || record.slice(header.length).some((cell) => cell.trim() !== "")) {
       throw fail(`row ${index + 1} has ${record.length} cells, and the header ${width}: check its quotes.`);
     }
-    const cells = header.map((column, place) => [column, record[place]?.trim() ?? ""] as const);
+    const cells = header.map((column, place) => [column, cellText(record[place])] as const);
     return [{ number: index + 1, cells: Object.fromEntries(cells) }];
   });
 }
@@ -50,6 +50,11 @@ function parseRecords(bytes: Uint8Array, fail: (fault: string) => VlocError): st
   } catch (error) {
     throw fail(`it is not valid CSV (${messageOf(error)}).`);
   }
+}
+
+/** An export puts an apostrophe before what a spreadsheet would take for a formula. */
+function cellText(cell = ""): string {
+  return cell.trim().replace(/^'(?=[=+\-@＝＋－＠])/, "");
 }
 
 function columnName(cell: string): string {

@@ -4,9 +4,10 @@ import { detailsSchema, type TaskDraft } from "../draft";
 import { isReferenceLabel } from "../labels";
 import type { Extras } from "./row";
 
-/** What the manifest says of a zip file itself. */
+/** What is known of a zip once it is written. */
 export interface ZipFacts {
   md5: string;
+  contentMd5: string;
   kb: number;
 }
 
@@ -14,7 +15,7 @@ export type ExportedTask = TaskDraft & { vulnerableZip?: ZipFacts; patchedZip?: 
 
 /** A manifest with the reference's 28 columns, in their order. */
 export function writeManifest(tasks: readonly ExportedTask[]): string {
-  return stringify(tasks.map(rowOf), { header: true });
+  return stringify(tasks.map(rowOf), { header: true, escape_formulas: true });
 }
 
 function rowOf(task: ExportedTask): Record<string, string | number | null | undefined> {
@@ -46,8 +47,8 @@ function rowOf(task: ExportedTask): Record<string, string | number | null | unde
     vulnerable_unzip_kb: task.sizeKb,
     merge_unzip_kb: details.patched_size_kb,
     notes: notesOf(task),
-    vulnerable_content_md5: contentHashOf(task.vulnerable.id),
-    merge_content_md5: task.patched && contentHashOf(task.patched.id),
+    vulnerable_content_md5: task.vulnerableZip?.contentMd5 ?? contentHashOf(task.vulnerable.id),
+    merge_content_md5: task.patchedZip?.contentMd5 ?? (task.patched && contentHashOf(task.patched.id)),
   };
 }
 
