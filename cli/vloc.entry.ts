@@ -1,8 +1,11 @@
 import { Command, CommanderError } from "commander";
+import manifest from "@/package.json";
 import { COMMANDS } from "./commands";
 
 const program = new Command("vloc")
   .description("Measure how well agents find vulnerable code, and open the trace behind every number.")
+  .version(manifest.version)
+  .enablePositionalOptions()
   .addHelpText("after", "\nExample:\n  vloc run --suite starter --baseline keyword")
   .exitOverride();
 

@@ -106,4 +106,11 @@ export const operations: Operation[] = [
     response: pageSchema(runSchema),
   },
   { method: "get", path: "/api/v1/runs/{id}", summary: "One run with its totals", response: runSchema },
+  {
+    method: "get",
+    path: "/api/v1/runs/{id}/export",
+    summary: "A run's results and traces, as a zip",
+    contentType: "application/zip",
+    response: z.file(),
+  },
 ];
