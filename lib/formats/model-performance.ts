@@ -77,3 +77,11 @@ export function parameterCount(size: string | null): number | null {
   const [, amount, unit = ""] = SIZE.exec(size?.trim().toUpperCase() ?? "") ?? [];
   return Number(amount) * (PARAMETERS_PER_UNIT[unit] ?? 0) || null;
 }
+
+/** The suite of an entry that names none. */
+export const DEFAULT_ENTRY_SUITE = "vloc-bench";
+
+/** Equal for two entries exactly when they are about one model on one suite. */
+export function entryKey({ model, suite = DEFAULT_ENTRY_SUITE }: { model: string; suite?: string }): string {
+  return JSON.stringify([suite, canonicalName(model.trim())]);
+}
