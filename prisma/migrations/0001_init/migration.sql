@@ -14,6 +14,41 @@ CREATE TYPE "Phase" AS ENUM ('a', 'b');
 CREATE TYPE "Decision" AS ENUM ('waiting', 'approved', 'rejected');
 
 -- CreateTable
+CREATE TABLE "ReviewJob" (
+    "id" TEXT NOT NULL,
+    "isPublished" BOOLEAN NOT NULL,
+    "request" JSONB NOT NULL,
+    "progress" JSONB,
+    "report" JSONB,
+    "error" TEXT,
+    "retryAt" TIMESTAMPTZ(3),
+    "runId" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "ReviewJob_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ReviewUploadPart" (
+    "jobId" TEXT NOT NULL,
+    "upload" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "content" BYTEA NOT NULL,
+
+    CONSTRAINT "ReviewUploadPart_pkey" PRIMARY KEY ("jobId","upload","number")
+);
+
+-- CreateTable
+CREATE TABLE "AcceptedEntry" (
+    "key" TEXT NOT NULL,
+    "entry" JSONB NOT NULL,
+    "runId" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "AcceptedEntry_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
 CREATE TABLE "Model" (
     "id" TEXT NOT NULL,
     "label" TEXT NOT NULL,
@@ -333,6 +368,9 @@ CREATE UNIQUE INDEX "Suite_name_version_key" ON "Suite"("name", "version");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Task_suiteId_key_key" ON "Task"("suiteId", "key");
+
+-- AddForeignKey
+ALTER TABLE "ReviewUploadPart" ADD CONSTRAINT "ReviewUploadPart_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "ReviewJob"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_modelId_fkey" FOREIGN KEY ("modelId") REFERENCES "Model"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
