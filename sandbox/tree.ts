@@ -14,6 +14,15 @@ export function treeIdentity({ directory, knownFile }: Tree): string | null {
   }
 }
 
+/** Returns a check that the snapshot is still the one that was opened: an emptied folder looks like clean code. */
+export function watchTree(tree: Tree): () => void {
+  const opened = treeIdentity(tree);
+  return () => {
+    if (treeIdentity(tree) === opened) return;
+    throw new SandboxError(`The snapshot in ${tree.directory} was removed while in use: resume the run.`);
+  };
+}
+
 export function assertTreeExists(tree: Tree): void {
   if (treeIdentity(tree) !== null) return;
   throw new SandboxError(

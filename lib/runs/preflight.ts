@@ -13,7 +13,7 @@ import { freeDiskBytes } from "./execution/heartbeat";
 
 const PARALLEL_FETCHES = 4;
 /** Room for the database to grow, beside the snapshots. */
-const SPARE_DISK_BYTES = 200 * 2 ** 20;
+export const SPARE_DISK_BYTES = 200 * 2 ** 20;
 
 export interface PreflightOptions {
   sandbox: SandboxChoice;

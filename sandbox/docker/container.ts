@@ -46,6 +46,8 @@ function createOptions({ image, source, limits }: ContainerPlan): Docker.Contain
       AutoRemove: true,
       Init: false,
       NetworkMode: "none",
+      // Leaves out the writable /dev/shm.
+      IpcMode: "none",
       ReadonlyRootfs: true,
       // Unlike Binds, Mounts refuses a missing source.
       Mounts: [{ Type: "bind", Source: source, Target: REPOSITORY_PATH, ReadOnly: true }],
@@ -98,8 +100,8 @@ export async function launchContainer(docker: Docker, plan: ContainerPlan): Prom
 const ABANDONED_AFTER_S = 600;
 
 /** A container whose owner was killed before starting it never exits, so the engine never removes it. */
-export async function removeAbandoned(docker: Docker, now: number = Date.now()): Promise<void> {
-  const filters = { label: [OWNER_LABEL], status: ["created", "exited", "dead"] };
+export async function removeAbandoned(docker: Docker, label = OWNER_LABEL, now = Date.now()): Promise<void> {
+  const filters = { label: [label], status: ["created", "exited", "dead"] };
   const stopped = await docker.listContainers({ all: true, filters });
   const abandoned = stopped.filter(({ Created }) => now / 1000 - Created > ABANDONED_AFTER_S);
   await Promise.allSettled(abandoned.map(({ Id }) => docker.getContainer(Id).remove({ v: true })));

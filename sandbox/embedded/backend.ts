@@ -1,6 +1,6 @@
 import bytes from "bytes";
 import { unrunnable } from "../output";
-import { assertTreeExists } from "../tree";
+import { assertTreeExists, watchTree } from "../tree";
 import { SandboxError, type SandboxBackend } from "../types";
 import { ThreadPool } from "./threads";
 
@@ -29,11 +29,12 @@ export function openBackend(): Promise<SandboxBackend> {
       const reason = refusal(tree.bytes);
       if (reason) throw new SandboxError(reason);
       assertTreeExists(tree);
+      const assertUnchanged = watchTree(tree);
       const closing = new AbortController();
       return {
         run: async (command, maxChars) =>
           unrunnable(command, maxChars) ??
-          threads.run({ directory: tree.directory, command, maxChars }, limits, closing.signal),
+          threads.run({ directory: tree.directory, command, maxChars }, limits, closing.signal).finally(assertUnchanged),
         close: () => Promise.resolve(closing.abort()),
       };
     },

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import { commandFailure, KILLED, unrunnable } from "../output";
+import { watchTree } from "../tree";
 import {
   SandboxError,
   type CommandResult,
@@ -26,6 +27,7 @@ export function realBackend(kind: SandboxKind, launcher: Launcher): SandboxBacke
 }
 
 async function openSandbox(pool: ContainerPool, tree: Tree, limits: SandboxLimits): Promise<Sandbox> {
+  const assertUnchanged = watchTree(tree);
   let supervisor = await pool.take(tree, limits);
   let closed = false;
   const inTurn = pLimit(1);
@@ -54,7 +56,7 @@ async function openSandbox(pool: ContainerPool, tree: Tree, limits: SandboxLimit
   }
 
   return {
-    run: (command, maxChars) => inTurn(run, command, maxChars),
+    run: (command, maxChars) => inTurn(run, command, maxChars).finally(assertUnchanged),
     close() {
       closed = true;
       pool.discard(supervisor);

@@ -1,4 +1,4 @@
-# Process 1 of a Docker or bubblewrap sandbox, which no process inside can kill.
+# Process 1 of a Docker or bubblewrap sandbox.
 #
 # A request is "TOKEN SECONDS COMMAND" and a NUL. The command writes straight to stdout and stderr,
 # and both then end with TOKEN and a three-digit exit status, which is 999 after a timeout.

@@ -1,0 +1,75 @@
+// An episode's overhead: its wall time with an instant model and 15 commands, less that of the commands alone.
+// Usage: npx tsx bench/harness.ts [--episodes N] [--only PACKAGE]
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import bytes from "bytes";
+import { execa } from "execa";
+import { median } from "simple-statistics";
+import { quote } from "shell-quote";
+import { note, printTable } from "@/cli/output";
+import type { Store } from "@/lib/db/types";
+import { acquireTree } from "@/lib/snapshots/cache";
+import { startMockModel, submitFiles, terminal } from "@/tests/support/mock-model";
+import { timeRun } from "./harness/ours";
+import { referenceEpisode, withReferenceImage } from "./harness/reference";
+import { commandsFor, makeWorkload, PACKAGES, type Package } from "./harness/workload";
+import { withScratchStore } from "./support/scratch-store";
+
+const TARGETS = [["docker", 10], ["bubblewrap", 20]] as const;
+const { values: flags } = parseArgs({
+  options: { episodes: { type: "string", default: "16" }, only: { type: "string" } },
+});
+
+async function medianMs(times: number, work: () => Promise<unknown>): Promise<number> {
+  const samples: number[] = [];
+  while (samples.length < times) {
+    const started = performance.now();
+    await work();
+    samples.push(performance.now() - started);
+  }
+  return median(samples);
+}
+
+/** From one shell, so that Node's cost of starting a process is not taken off anybody's overhead. */
+function runDirectly(commands: string[], cwd: string): Promise<unknown> {
+  const script = commands.map((command) => quote(["bash", "-c", command])).join("\n");
+  return execa("bash", ["-c", script], { cwd, stdin: "ignore" });
+}
+
+async function measure(store: Store, image: string, subject: Package): Promise<string[][]> {
+  note(`${subject.name}@${subject.version}: fetching`);
+  const workload = await makeWorkload(store, subject, Number(flags.episodes));
+  const commands = commandsFor(subject);
+  const { tree, release } = await acquireTree(store, workload.tasks[0]?.vulnerableSnapshotId ?? "");
+  const direct = await medianMs(7, () => runDirectly(commands, tree.directory)).finally(release);
+  note("  the reference procedure");
+  const reference = (await medianMs(3, () => referenceEpisode(image, workload.zip, commands))) - direct;
+  const cell = (ms: number): string => `${Math.round(ms)} ms, ${(reference / ms).toFixed(1)}×`;
+
+  const model = await startMockModel([...commands.map(terminal), submitFiles(subject.file)]);
+  const rows: string[][] = [];
+  try {
+    for (const [kind, target] of TARGETS) {
+      note(`  ${kind}`);
+      await rm(join(store.home, "trees"), { recursive: true });
+      const first = (await timeRun(store, workload, kind, model.url)) - direct;
+      const later = (await timeRun(store, workload, kind, model.url)) - direct;
+      const shared = [`${subject.name}, ${bytes(tree.bytes)}`, `${Math.round(direct)} ms`, `${Math.round(reference)} ms`];
+      rows.push([...shared, kind, cell(first), cell(later), `${target}×`]);
+    }
+  } finally {
+    await model.close();
+  }
+  return rows;
+}
+
+await withReferenceImage((image) =>
+  withScratchStore(async (store) => {
+    const rows: string[][] = [];
+    for (const subject of PACKAGES.filter(({ name }) => name === (flags.only ?? name))) {
+      rows.push(...(await measure(store, image, subject)));
+    }
+    printTable(["Snapshot", "Commands", "Reference overhead", "Back end", "First use", "Later use", "Target"], rows);
+  }),
+);
