@@ -8,7 +8,7 @@ import type { SandboxKind } from "@/sandbox/types";
 import type { Workload } from "./workload";
 
 /** Milliseconds an episode, one at a time: the whole run's time, its start and clean-up included, over its episodes. */
-export async function timeRun(store: Store, { suite, tasks }: Workload, sandbox: SandboxKind, apiBase: string): Promise<number> {
+export async function timeRun(store: Store, { suite, tasks }: Workload, sandbox: SandboxKind, baseUrl: string): Promise<number> {
   const benchmark = benchmarkNamed(suite.benchmark);
   const { id } = await createRun(store.db, {
     ...standardRules(benchmark, sandbox),
@@ -23,7 +23,7 @@ export async function timeRun(store: Store, { suite, tasks }: Workload, sandbox:
     status: "held",
   });
   const started = performance.now();
-  const run = await executeRun(store, id, { access: { apiBase, apiKey: null } });
+  const run = await executeRun(store, id, { access: { baseUrl, apiKey: null, headers: {} } });
   const elapsed = performance.now() - started;
 
   // A command that did not run would pass for speed.

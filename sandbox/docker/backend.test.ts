@@ -44,7 +44,7 @@ describe.skipIf(!hasDocker)("Docker", () => {
   }
 
   /** The built-in image after a script has run in it, with Dockerfile instructions on top. */
-  async function deriveImage(script: string, changes: string[] = []) {
+  async function deriveImage(script: string, changes = ["USER root"]) {
     const options = { Image: await builtIn(), User: "root", Cmd: ["bash", "-c", script], NetworkDisabled: true };
     const container = await docker.createContainer(options);
     await container.start();

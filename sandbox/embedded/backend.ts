@@ -2,10 +2,8 @@ import bytes from "bytes";
 import { unrunnable } from "../output";
 import { assertTreeExists, watchTree } from "../tree";
 import { SandboxError, type SandboxBackend } from "../types";
+import { MAX_SNAPSHOT_BYTES } from "./limits";
 import { ThreadPool } from "./threads";
-
-/** Above this, a search of the whole snapshot can outlast a command's time limit. */
-export const MAX_SNAPSHOT_BYTES = 16 * 2 ** 20;
 
 function refusal(size: number): string | null {
   if (size <= MAX_SNAPSHOT_BYTES) return null;

@@ -2,6 +2,7 @@ import { Bash } from "just-bash";
 import { cutText, type Output } from "../output";
 import { REPOSITORY_PATH } from "../types";
 import { SandboxFs } from "./filesystem";
+import { MAX_SNAPSHOT_BYTES } from "./limits";
 import { ADJUSTED_PROGRAMS } from "./programs/adjustments";
 import { du, ls } from "./programs/disk";
 import { grep } from "./programs/grep";
@@ -21,6 +22,8 @@ export async function emulate({ directory, command, maxChars }: EmulationRequest
   const bash = new Bash({
     fs,
     cwd: REPOSITORY_PATH,
+    // Output is held whole, and twice the largest snapshot is more than any search prints.
+    executionLimits: { maxOutputSize: 2 * MAX_SNAPSHOT_BYTES },
     customCommands: [grep, rg, tree, ls(fs), du(fs), ...ADJUSTED_PROGRAMS],
   });
   bash.registerTransformPlugin(markPipedCommands);

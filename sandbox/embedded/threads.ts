@@ -6,8 +6,7 @@ import { commandFailure, commandTimeout, KILLED } from "../output";
 import { packagePath } from "../package-root";
 import { SandboxError, type CommandResult, type SandboxLimits } from "../types";
 import type { EmulationReply, EmulationRequest } from "./emulate";
-
-const HEAP_MB = 1024;
+import { HEAP_MB } from "./limits";
 
 /** Threads keep nothing between commands, so a few serve every sandbox. One that overruns is killed. */
 export class ThreadPool {

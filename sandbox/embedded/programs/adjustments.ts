@@ -71,11 +71,16 @@ const wc = adjustResult("wc", async ({ stdout }, args, { fs, cwd }) => {
   return { stdout: stdout.replace(counts, pad) };
 });
 
-/** A one-character field separator is itself, not a pattern. */
+/** A string, a /pattern/, or `length` without parentheses. */
+const BARE_LENGTH = /"(?:\\.|[^"\\])*"|(?<=(?:^|[~(,;{}!&|])\s*)\/(?:\\.|[^/\\])*\/|(?<![\w./-])length\b(?!\s*\(|[./-])/g;
+const callLength = (arg: string): string =>
+  arg.replace(BARE_LENGTH, (found) => (found === "length" ? "length($0)" : found));
+
+/** A one-character field separator is itself, not a pattern, and a bare `length` is that of the line. */
 const awk = replaceProgram("awk", (args, context) => {
   const bracket = (arg: string, index: number): string =>
     arg.replace(args[index - 1] === "-F" ? /^[.|*+?($]$/ : /(?<=^-F)[.|*+?($]$/, "[$&]");
-  return original(args.map(bracket), context);
+  return original(args.map(bracket).map(callLength), context);
 });
 
 /** just-bash wants "-I {}" and "-n 1" as two words. */
