@@ -5,6 +5,7 @@ const KINDS = {
   not_found: { exitCode: 2, httpStatus: 404 },
   conflict: { exitCode: 2, httpStatus: 409 },
   too_large: { exitCode: 2, httpStatus: 413 },
+  refused: { exitCode: 1, httpStatus: 422 },
   rate_limited: { exitCode: 1, httpStatus: 429 },
   unavailable: { exitCode: 1, httpStatus: 503 },
 } as const;

@@ -1,16 +1,20 @@
 import type { Command } from "commander";
 import { withExample } from "../flags";
+import { defineAdd } from "../tasks/add";
 import { defineAudit } from "../tasks/audit";
 import { defineCheckout } from "../tasks/checkout";
 import { defineExport } from "../tasks/export";
 import { defineList } from "../tasks/list";
 import { definePublish } from "../tasks/publish";
+import { defineRemove } from "../tasks/remove";
 import { defineSync } from "../tasks/sync";
 
 export function define(command: Command): void {
   withExample(command, "vloc tasks sync starter");
   defineSync(command.command("sync"));
   defineList(command.command("list"));
+  defineAdd(command.command("add"));
+  defineRemove(command.command("remove"));
   defineAudit(command.command("audit"));
   defineCheckout(command.command("checkout"));
   defineExport(command.command("export"));

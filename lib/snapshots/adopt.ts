@@ -1,10 +1,13 @@
 import { rename } from "node:fs/promises";
 import writeFileAtomic from "write-file-atomic";
-import { archivePaths } from "./archive";
-import { contentHash, totalBytes } from "./files";
+import { archivePaths, hasArchive } from "./archive";
+import { contentHash, type ArchiveFile } from "./files";
+import { withLock } from "./lock";
 import { hasTopFolder, normalize, possibleStamps, type Layout } from "./normalize";
 import { withZip, type ZipMember } from "./read-zip";
-import { contentHashOf } from "./source";
+import { contentHashOf, snapshotIdOf } from "./source";
+
+const FLAT: Layout = { dropTopFolder: false };
 
 export interface Arrival {
   zipPath: string;
@@ -31,9 +34,7 @@ export async function adoptZip(
     }
     throw new Error(`its content hash is ${hashes[0]}, not ${expected}`);
   });
-  const paths = archivePaths(home, snapshotId);
-  await rename(arrival.zipPath, paths.zip);
-  await writeFileAtomic(paths.layout, JSON.stringify(layout));
+  await moveIn(home, snapshotId, arrival.zipPath, layout);
 }
 
 /** The likeliest first. */
@@ -44,10 +45,25 @@ async function possibleLayouts(members: ZipMember[], { fromGithub, commit }: Arr
   return [plain, ...stamped, ...(hasTopFolder(members) ? [{ dropTopFolder: true }] : [])];
 }
 
-/** The content hash and size of a flat zip. */
-export function measureZip(path: string): Promise<{ hash: string; bytes: number }> {
-  return withZip(path, async (members) => {
-    const files = await normalize(members, { dropTopFolder: false });
-    return { hash: await contentHash(files), bytes: totalBytes(files) };
+/** Lends `use` the files of a zip that has no top folder. */
+export function withFlatZip<Result>(
+  path: string,
+  use: (files: ArchiveFile[]) => Promise<Result>,
+): Promise<Result> {
+  return withZip(path, async (members) => use(await normalize(members, FLAT)));
+}
+
+/** Moves a flat zip that was made here into the store, and returns its snapshot's id. */
+export async function storeFlatZip(home: string, zipPath: string): Promise<string> {
+  const id = snapshotIdOf(await withFlatZip(zipPath, contentHash));
+  await withLock(archivePaths(home, id).lock, undefined, async () => {
+    if (!hasArchive(home, id)) await moveIn(home, id, zipPath, FLAT);
   });
+  return id;
+}
+
+async function moveIn(home: string, snapshotId: string, zipPath: string, layout: Layout): Promise<void> {
+  const paths = archivePaths(home, snapshotId);
+  await rename(zipPath, paths.zip);
+  await writeFileAtomic(paths.layout, JSON.stringify(layout));
 }

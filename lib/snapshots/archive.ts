@@ -10,13 +10,14 @@ export function archivesFolder(home: string): string {
 }
 
 /** Where this machine keeps a snapshot. The layout is written last, so it marks the zip as checked. */
-export function archivePaths(home: string, snapshotId: string): { zip: string; layout: string } {
+export function archivePaths(home: string, snapshotId: string): Record<"zip" | "layout" | "lock", string> {
   const stem = join(/* turbopackIgnore: true */ archivesFolder(home), snapshotId);
-  return { zip: `${stem}.zip`, layout: `${stem}.json` };
+  return { zip: `${stem}.zip`, layout: `${stem}.json`, lock: `${stem}.lock` };
 }
 
 export function hasArchive(home: string, snapshotId: string): boolean {
-  return Object.values(archivePaths(home, snapshotId)).every((path) => existsSync(path));
+  const { zip, layout } = archivePaths(home, snapshotId);
+  return existsSync(zip) && existsSync(layout);
 }
 
 /** Lends `use` the files of a snapshot that this machine has stored. */

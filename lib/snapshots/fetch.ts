@@ -17,7 +17,7 @@ import { snapshotIdsOf, snapshotSourceSchema, type SnapshotPair } from "./source
  */
 export async function ensureSnapshot(store: Store, snapshotId: string, signal?: AbortSignal): Promise<void> {
   if (await isReady(store, snapshotId)) return;
-  await withLock(`${archivePaths(store.home, snapshotId).zip}.lock`, signal, async () => {
+  await withLock(archivePaths(store.home, snapshotId).lock, signal, async () => {
     if (await isReady(store, snapshotId)) return;
     const snapshot = await readWanted(store, snapshotId);
     if (!hasArchive(store.home, snapshotId)) {

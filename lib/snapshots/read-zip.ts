@@ -1,4 +1,5 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { inflateRawSync } from "node:zlib";
 import yauzl from "yauzl";
@@ -11,6 +12,7 @@ export interface ZipMember extends ArchiveFile {
 
 const SMALL_FILE_BYTES = 2 ** 20;
 const LOCAL_HEADER_BYTES = 30;
+const ENTRIES_PER_TURN = 1000;
 const DEFLATE = 8;
 const FILE_TYPE_MASK = 0o170000;
 const LINK_TYPE = 0o120000;
@@ -20,13 +22,16 @@ export async function withZip<Result>(
   path: string,
   use: (members: ZipMember[]) => Promise<Result>,
 ): Promise<Result> {
-  // Names are decoded here, because yauzl turns a backslash into a slash, and the content hash covers names.
-  const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
   const descriptor = openSync(path, "r");
   try {
+    const reader = new DirectReader(path, descriptor);
+    // Names are decoded here, because yauzl turns a backslash into a slash, and the content hash covers names.
+    const options = { autoClose: false, decodeStrings: false };
+    const zip = await yauzl.fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, options);
     if (zip.entryCount > MAX_SNAPSHOT_FILES) throw new Error(`it has over ${MAX_SNAPSHOT_FILES} entries`);
     const members: ZipMember[] = [];
     for await (const entry of zip.eachEntry()) {
+      if (zip.entriesRead % ENTRIES_PER_TURN === 0) await setImmediate();
       const name = entry.fileNameRaw.toString().replace(/^\.\//, "");
       if (name === "" || name.endsWith("/")) continue;
       if (!isInsidePath(name)) throw new Error(`its path ${JSON.stringify(name)} leaves the archive`);
@@ -42,7 +47,34 @@ export async function withZip<Result>(
     return await use(members);
   } finally {
     closeSync(descriptor);
-    zip.close();
+  }
+}
+
+/** yauzl's own reader makes two trips to the thread pool for each entry, which is most of a listing's time. */
+class DirectReader extends yauzl.RandomAccessReader {
+  constructor(
+    private readonly path: string,
+    private readonly descriptor: number,
+  ) {
+    super();
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    return createReadStream(this.path, { start, end: end - 1 });
+  }
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null, bytesRead?: number) => void,
+  ): void {
+    try {
+      process.nextTick(done, null, readSync(this.descriptor, buffer, offset, length, position));
+    } catch (error) {
+      process.nextTick(done, error);
+    }
   }
 }
 

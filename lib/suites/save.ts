@@ -4,7 +4,7 @@ import { hashJson } from "@/lib/hash";
 import { storable } from "@/lib/text";
 import { validate } from "@/lib/validate";
 import { auditManifest } from "./audit/manifest";
-import { contentOf, type TaskDraft } from "./draft";
+import { contentOf, type TaskContent, type TaskDraft } from "./draft";
 import { findSuiteOrNull } from "./find";
 import { nameSchema } from "./names";
 
@@ -34,11 +34,19 @@ export function withSuiteLock<Result>(
   });
 }
 
+/** Neither the name nor where the snapshots came from counts. */
+export function versionOf({ benchmark, tasks }: SuiteDraft): string {
+  return hashJson({ benchmark, tasks: contentsOf(tasks) });
+}
+
+function contentsOf(tasks: readonly TaskDraft[]): TaskContent[] {
+  return tasks.map((task) => storable(contentOf(task)));
+}
+
 export async function saveVersion(tx: Queries, draft: SuiteDraft): Promise<Suite> {
   const { name, benchmark, tasks } = draft;
-  const contents = tasks.map((task) => storable(contentOf(task)));
-  // Neither the name nor where the snapshots came from counts.
-  const version = hashJson({ benchmark, tasks: contents });
+  const contents = contentsOf(tasks);
+  const version = versionOf(draft);
   const current = await findSuiteOrNull(tx, name);
   const isPublic = draft.isPublic ?? current?.isPublic ?? true;
   if (current?.version === version && current.isPublic === isPublic) return current;

@@ -5,6 +5,7 @@ import Config from "@npmcli/config";
 import npmSettings from "@npmcli/config/lib/definitions/index.js";
 import pacote from "pacote";
 import { extract, type ReadEntry } from "tar";
+import { z } from "zod";
 import { MAX_SNAPSHOT_BYTES, MAX_SNAPSHOT_FILES } from "../files";
 import type { NpmSource } from "../source";
 import { writeZip } from "../write-zip";
@@ -45,6 +46,13 @@ export async function fetchPackage(source: NpmSource, zipPath: string): Promise<
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** Null where the registry does not say, as some mirrors do not. */
+export async function releaseDate({ name, version }: NpmSource): Promise<Date | null> {
+  const packument = await pacote.packument(name, { ...(await npmOptions()), fullMetadata: true }).catch(() => null);
+  const { data } = z.object({ time: z.object({ [version]: z.coerce.date() }) }).safeParse(packument);
+  return data?.time[version] ?? null;
 }
 
 /** As npm does, it drops the top folder, whatever its name, and every link. */

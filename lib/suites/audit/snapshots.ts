@@ -1,11 +1,14 @@
 import type { Store, Task } from "@/lib/db/types";
 import { withArchive } from "@/lib/snapshots/archive";
+import { readWhole } from "@/lib/snapshots/files";
 import { storable } from "@/lib/text";
+import { auditNodes } from "@/lib/vulngym/audit";
 import { auditLabels, type SnapshotFindings } from "./labels";
 
 /** Audits a task against its snapshots, which this machine must have, and stores the findings. */
 export async function auditSnapshots(store: Store, task: Task): Promise<void> {
-  const { findings, bestF1 } = await examine(store.home, task);
+  const suite = await store.db.suite.findUniqueOrThrow({ where: { id: task.suiteId } });
+  const { findings, bestF1 } = await (suite.benchmark === "vulngym" ? examineNodes : examine)(store.home, task);
   const audit = {
     findings: storable(findings.map((finding) => ({ ...finding, task_ids: [task.key] }))),
     bestF1,
@@ -26,4 +29,14 @@ function examine(home: string, task: Task): Promise<SnapshotFindings> {
           auditLabels(task.labelledFiles, vulnerable, patched),
         ),
   );
+}
+
+function examineNodes(home: string, task: Task): Promise<SnapshotFindings> {
+  return withArchive(home, task.vulnerableSnapshotId, async (files) => {
+    const findings = await auditNodes(task, async (path) => {
+      const file = files.find((each) => each.path === path);
+      return file ? (await readWhole(file)).toString() : null;
+    });
+    return { findings, bestF1: null };
+  });
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, VlocError } from "@/lib/errors";
-import { measureZip } from "@/lib/snapshots/adopt";
+import { withFlatZip } from "@/lib/snapshots/adopt";
+import { contentHash } from "@/lib/snapshots/files";
 import {
   COMMIT,
   commitSnapshot,
@@ -114,7 +115,7 @@ async function snapshotOf(
   if (row[column]) return { id: snapshotIdOf(row[column]), source };
   const zip = zipsDir && join(zipsDir, row.alpha_id, ZIP_NAMES[side]);
   if (zip && existsSync(zip)) {
-    const { hash } = await measureZip(zip).catch((error: unknown) => {
+    const hash = await withFlatZip(zip, contentHash).catch((error: unknown) => {
       throw refuse(column, `is empty, and ${zip} was refused: ${messageOf(error)}`);
     });
     return { id: snapshotIdOf(hash), source };

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { presentSuite } from "@/lib/api/tasks";
+import { withStore } from "@/lib/db/prepare";
+import { formatCountOf } from "@/lib/format";
+import { removeTasks } from "@/lib/suites/edit";
+import { commaList, withExample } from "../flags";
+import { print, printJson } from "../output";
+
+export function defineRemove(command: Command): void {
+  command
+    .description("Make a new version of a suite without some tasks; earlier runs stay whole")
+    .argument("<suite>")
+    .argument("<ids...>")
+    .option("--json", "print the suite as JSON")
+    .action((name: string, ids: string[], { json }: { json?: true }) =>
+      withStore(async ({ db }) => {
+        const suite = await removeTasks(db, name, ids.flatMap(commaList));
+        const count = await db.task.count({ where: { suiteId: suite.id } });
+        if (json) printJson(presentSuite(suite, count));
+        else print(`${name}: ${formatCountOf(count, "task")}, version ${suite.version}.`);
+      }),
+    );
+  withExample(command, "vloc tasks remove our-fixes minimist-1.2.6");
+}

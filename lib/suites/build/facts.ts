@@ -1,0 +1,48 @@
+import { z } from "zod";
+
+/** What an advisory or the flags say of a vulnerability. */
+export interface Facts {
+  key?: string;
+  cwes?: string[];
+  severity?: string;
+  cvssScore?: number;
+  advisoryId?: string;
+  cves?: string[];
+  title?: string;
+  description?: string;
+  date?: Date;
+  ecosystem?: string;
+}
+
+/** GitHub's "moderate" is VLoc Bench's "medium". */
+export const severitySchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .overwrite((word) => (word === "moderate" ? "medium" : word))
+  .pipe(z.enum(["low", "medium", "high", "critical"], "must be low, medium, high or critical"));
+
+export const dateSchema = z
+  .union([z.iso.date(), z.iso.datetime({ offset: true })], "must be a date, such as 2026-03-14")
+  .transform((text) => new Date(text));
+
+const ECOSYSTEMS = new Map([
+  ["pypi", "pip"],
+  ["crates.io", "rust"],
+  ["cargo", "rust"],
+  ["packagist", "composer"],
+]);
+
+/** VLoc Bench's names, which are GitHub's, for those of OSV. */
+export const ecosystemSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .transform((name) => name.replace(/:.*/, ""))
+  .transform((name) => ECOSYSTEMS.get(name) ?? name);
+
+export const cveSchema = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .regex(/^CVE-\d{4}-\d{4,}$/, "must be a CVE id, such as CVE-2024-12345");

@@ -1,0 +1,43 @@
+import type { Db, Suite } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
+import { validate } from "@/lib/validate";
+import { readDrafts, type TaskDraft } from "./draft";
+import { findSuite, findSuiteOrNull } from "./find";
+import { isPublishedSuite, nameSchema } from "./names";
+import { saveVersion, versionOf, withSuiteLock } from "./save";
+
+export function checkEditable(name: string): void {
+  validate(nameSchema, name, "The suite's name");
+  if (isPublishedSuite(name)) {
+    throw new VlocError("invalid_input", `The tasks of ${name} are fixed: choose another name for your suite.`);
+  }
+}
+
+/** Saves what `change` makes of a suite's tasks. A version with code that the last one lacked is private. */
+export function editSuite(
+  db: Db,
+  name: string,
+  change: (tasks: TaskDraft[]) => TaskDraft[],
+): Promise<{ suite: Suite; before: TaskDraft[] }> {
+  checkEditable(name);
+  return withSuiteLock(db, name, async (tx) => {
+    const current = await findSuiteOrNull(tx, name);
+    const before = current ? await readDrafts(tx, current) : [];
+    const draft = { name, benchmark: "vloc" as const, tasks: change(before) };
+    if (current?.version === versionOf(draft)) return { suite: current, before };
+    const isPublic = draft.tasks.every((task) => before.includes(task)) && current?.isPublic;
+    return { suite: await saveVersion(tx, { ...draft, isPublic }), before };
+  });
+}
+
+export async function removeTasks(db: Db, name: string, keys: readonly string[]): Promise<Suite> {
+  await findSuite(db, name);
+  const { suite } = await editSuite(db, name, (tasks) => {
+    const unknown = keys.filter((key) => !tasks.some((task) => task.key === key));
+    if (unknown.length > 0) throw new VlocError("not_found", `${name} has no task ${unknown.join(", ")}.`);
+    const kept = tasks.filter(({ key }) => !keys.includes(key));
+    if (kept.length === 0) throw new VlocError("invalid_input", `That would leave ${name} with no task.`);
+    return kept;
+  });
+  return suite;
+}
