@@ -7,6 +7,8 @@ interface Props {
   /** The values at the two ends; the same in every row of a table. */
   domain: [number, number];
   color?: string;
+  /** A value to measure against, drawn as a dashed line. */
+  mark?: number | null;
 }
 
 /** A bar from zero with its interval, small enough for a table cell. The figures must stand beside it. */
@@ -15,6 +17,7 @@ export function Whisker({
   interval,
   domain: [first, last],
   color = "var(--accent)",
+  mark = null,
 }: Props): ReactNode {
   const at = (position: number): string =>
     `${((100 * (position - first)) / (last - first || 1)).toFixed(1)}%`;
@@ -30,6 +33,9 @@ export function Whisker({
         stroke={color}
         opacity={interval ? 0.55 : 0.8}
       />
+      {mark !== null && (
+        <line x1={at(mark)} x2={at(mark)} y1="-12" y2="28" stroke="var(--muted)" strokeDasharray="3 3" />
+      )}
       {interval && (
         <g stroke="var(--ink)" strokeWidth="1.25">
           <line x1={at(interval.low)} x2={at(interval.high)} y1="8" y2="8" />

@@ -1,3 +1,4 @@
+import { operations as leaderboard } from "./leaderboard";
 import type { Operation } from "./operation";
 import { operations as runs } from "./runs";
 import { operations as status } from "./status";
@@ -5,4 +6,4 @@ import { operations as submissions } from "./submissions";
 import { operations as tasks } from "./tasks";
 
 /** Every route of the API. */
-export const OPERATIONS: readonly Operation[] = [runs, tasks, submissions, status].flat();
+export const OPERATIONS: readonly Operation[] = [leaderboard, runs, tasks, submissions, status].flat();

@@ -5,7 +5,15 @@ import { type Provenance, provenanceOf, type Summary, summarySchema } from "@/li
 
 type Columns = Pick<
   Run,
-  "id" | "status" | "statusReason" | "scaffold" | "tableKey" | "taskCount" | "phases" | "repeats" | "createdAt"
+  | "id"
+  | "status"
+  | "statusReason"
+  | "scaffold"
+  | "tableKey"
+  | "taskCount"
+  | "phases"
+  | "repeats"
+  | "createdAt"
 >;
 
 interface Details extends Columns {

@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { ListedRun } from "@/lib/leaderboard/listed-runs";
+import { protocolBadges } from "@/lib/leaderboard/protocols";
+import { SELF_DECLARED_NOTE } from "@/lib/submissions/self-declared";
+
+export function RunBadges({ run }: { run: ListedRun }): ReactNode {
+  return (
+    <>
+      {run.isSelfDeclared && (
+        <Badge tone="warn" title={SELF_DECLARED_NOTE}>
+          self-declared
+        </Badge>
+      )}
+      {[run.scaffold ?? [], protocolBadges(run.protocol)].flat().map((badge) => (
+        <Badge key={badge} className="max-w-40 truncate">
+          {badge}
+        </Badge>
+      ))}
+    </>
+  );
+}

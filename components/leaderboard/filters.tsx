@@ -1,0 +1,127 @@
+import type { ReactNode } from "react";
+import { CheckboxField, InputField, SelectField } from "@/components/ui/field";
+import { FilterForm } from "@/components/ui/filter-form";
+import { parameterClass } from "@/lib/leaderboard/arrange";
+import type { Board } from "@/lib/leaderboard/board";
+import { DIMENSION_KEYS, DIMENSIONS, groupTasks, sliceTasks } from "@/lib/leaderboard/slices";
+import { PARAMETER_CLASSES, type View } from "@/lib/leaderboard/view";
+
+type Option = readonly [value: string, label: string];
+
+// On a phone each row scrolls sideways, so that the table stays on the first screen.
+const ROW = "-m-1 flex items-end gap-2 overflow-x-auto p-1 *:shrink-0 lg:flex-wrap";
+
+const distinct = (values: (string | null)[]): Option[] =>
+  [...new Set(values)].flatMap((value) => (value ? [[value, value] as const] : []));
+
+/** Left out where there is nothing to choose between, unless the URL has chosen already. */
+function choice(view: View, name: keyof View, label: string, options: Option[], fewest = 2): ReactNode {
+  const value = view[name];
+  if (options.length < fewest && !value) return null;
+  const isListed = !value || options.some(([listed]) => listed === value);
+  return (
+    <SelectField key={name} {...{ name, label }} defaultValue={value ?? ""} className="w-36">
+      <option value="">Any</option>
+      {[...options, ...(isListed ? [] : [[value, value]])].map(([optionValue, text]) => (
+        <option key={optionValue} value={optionValue}>
+          {text}
+        </option>
+      ))}
+    </SelectField>
+  );
+}
+
+function entryFilters({ view, standings, table, tables }: Board): ReactNode {
+  const classes = new Set(standings.map(parameterClass));
+  const sizes = [...Object.entries(PARAMETER_CLASSES), ["unknown", { label: "Not public" }] as const]
+    .filter(([name]) => classes.has(name))
+    .map(([name, { label }]): Option => [name, label]);
+  const protocols = table?.runs.map(({ protocol }) => protocol) ?? [];
+  const wordings = new Map(
+    protocols.flatMap(({ wording }) => (wording ? [[wording.hash, wording.name]] : [])),
+  );
+  // The paper's figures follow a protocol of their own, so beside them even one choice filters something.
+  const fewest = table?.published.length ? 1 : 2;
+  const limits = [...new Set(["10", "25", "50", "75", view.false_alarms ?? "75"])];
+  return (
+    <div className={ROW}>
+      <InputField
+        type="search"
+        name="q"
+        label="Search"
+        placeholder="Model"
+        defaultValue={view.q}
+        className="w-40 sm:w-48"
+      />
+      {choice(
+        view,
+        "false_alarms",
+        "False alarms",
+        limits.map((limit) => [limit, `At most ${limit}%`]),
+      )}
+      {choice(view, "type", "Type", distinct(standings.map(({ type }) => type)))}
+      {choice(view, "parameters", "Model size", sizes)}
+      {choice(view, "provenance", "Provenance", distinct(standings.map(({ provenance }) => provenance)))}
+      {choice(view, "wording", "Wording", [...wordings], fewest)}
+      {choice(
+        view,
+        "commands",
+        "Command policy",
+        distinct(protocols.map(({ commands }) => commands)),
+        fewest,
+      )}
+      {tables.length > 1 && (
+        <SelectField name="table" label="Table" defaultValue={table?.key} className="w-72">
+          {tables.map(({ key, label }) => (
+            <option key={key} value={key}>
+              {label}
+            </option>
+          ))}
+        </SelectField>
+      )}
+    </div>
+  );
+}
+
+function taskSlices({ view, sliceableTasks }: Board): ReactNode {
+  return (
+    <div className={ROW}>
+      {DIMENSION_KEYS.map((key) => {
+        const groups = groupTasks(sliceTasks(sliceableTasks, { ...view, [key]: undefined }), key);
+        const options = groups.map(({ value, name, tasks }): Option => [
+          value,
+          `${name} (n = ${tasks.length})`,
+        ]);
+        return choice(view, key, DIMENSIONS[key].label, options);
+      })}
+      <InputField
+        type="date"
+        name="since"
+        label="Advisories newer than"
+        defaultValue={view.since}
+        className="w-40"
+      />
+      <CheckboxField
+        name="audited"
+        value="1"
+        label="Audited tasks only"
+        title="Leaves out tasks with a known fault, and counts duplicates once."
+        defaultChecked={view.audited !== undefined}
+        className="px-1 pb-2"
+      />
+    </div>
+  );
+}
+
+export function Filters({ board }: { board: Board }): ReactNode {
+  const { view, sliceableTasks } = board;
+  return (
+    <FilterForm action="/" label="Filters" className="mb-3 space-y-2.5">
+      {(["suite", "sort", "order"] as const).map(
+        (name) => view[name] && <input key={name} type="hidden" name={name} value={view[name]} />,
+      )}
+      {entryFilters(board)}
+      {(sliceableTasks.length > 0 || view.audited) && taskSlices(board)}
+    </FilterForm>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { Board } from "@/lib/leaderboard/board";
+
+/** Why the ranking is empty, and what fills it. */
+export function NoEntries({ board }: { board: Board }): ReactNode {
+  const { suite, standings, cuts, tasks, table } = board;
+  if (cuts.length > 0 && tasks.length === 0) {
+    return <EmptyState title="No task is in this slice">Loosen one of its cuts.</EmptyState>;
+  }
+  if (standings.length > 0) return <EmptyState title="No entry passes these filters" />;
+  const run = `npx vloc run --suite ${suite.name} --baseline keyword`;
+  return (
+    <EmptyState
+      title={`Nothing is ranked on ${suite.name} yet`}
+      command={suite.taskCount === null ? `npx vloc tasks sync ${suite.name} && ${run}` : run}
+    >
+      {table ? "A run is ranked once all its episodes are scored." : "A baseline needs no model and no key."}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { Refresher } from "@/components/submit/refresher";
+import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { formatCountOf } from "@/lib/format";
+import { type Board } from "@/lib/leaderboard/board";
+import { boardUrl, urlOf } from "@/lib/leaderboard/view";
+import { STARTER_SUITE, type StarterStatus } from "@/lib/runs/starter-status";
+
+/** How the first start's background work is going, and the way from published figures to real traces. */
+export function StarterNotice({ status, board }: { status: StarterStatus; board: Board }): ReactNode {
+  const { state, error, scored, total } = status;
+  if (state === "failed") {
+    return (
+      <Notice tone="warn" title="The starter suite could not be finished" className="mb-3">
+        {error} The rest of the site works. <Code>vloc serve</Code> tries again when it next starts.
+      </Notice>
+    );
+  }
+  if (state === "fetching" || state === "running") {
+    return (
+      <Notice tone="accent" className="mb-3">
+        <Refresher seconds={3} />
+        {state === "fetching" ? (
+          "Fetching the starter suite, to run the baselines on real advisories…"
+        ) : (
+          <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
+            The baselines are running on the starter suite: {scored} of {formatCountOf(total, "episode")}{" "}
+            scored.
+            <progress
+              value={scored}
+              max={total}
+              aria-label="Starter episodes scored"
+              className="h-2 accent-accent"
+            />
+            <Link href={urlOf("/runs", { suite: STARTER_SUITE })} className="link">
+              Watch their traces
+            </Link>
+          </span>
+        )}
+      </Notice>
+    );
+  }
+  if (state === "off" || board.suite.name === STARTER_SUITE || board.table?.runs.length) return null;
+  return (
+    <Notice className="mb-3">
+      Nothing has been run on this suite here. For intervals, slices and traces, see{" "}
+      <Link href={boardUrl({ suite: STARTER_SUITE })} className="link">
+        the baselines on the starter suite
+      </Link>
+      .
+    </Notice>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import { Swatch } from "@/components/charts/figure";
+import { colorOf } from "@/components/charts/palette";
+import { PROVENANCE_MEANINGS } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { MIN_REPOSITORIES, RESAMPLES } from "@/lib/analysis/bootstrap";
+import { formatCount, formatCountOf, formatScore } from "@/lib/format";
+import { metricsOf } from "@/lib/leaderboard/arrange";
+import { type Board, floorOf } from "@/lib/leaderboard/board";
+import { METRICS } from "@/lib/leaderboard/metrics";
+import { comparabilityNotes } from "@/lib/leaderboard/protocols";
+import { RANKED_RUN_RULE } from "@/lib/leaderboard/tables";
+import { SELF_DECLARED_NOTE } from "@/lib/submissions/self-declared";
+
+function certaintyNotes({ entries, tasks }: Board): (string | false)[] {
+  const repositories = new Set(tasks.map(({ repository }) => repository)).size;
+  const hasRuns = entries.some(({ run }) => run);
+  return [
+    hasRuns &&
+      (repositories < MIN_REPOSITORIES
+        ? `No intervals: these tasks come from ${formatCountOf(repositories, "repository", "repositories")}, and resampling needs ${MIN_REPOSITORIES}.`
+        : `Intervals and rank ranges cover 95% of ${formatCount(RESAMPLES)} resamples of the ${formatCount(repositories)} repositories. Where two ranges overlap, compare the runs before calling one better.`),
+    entries.some(({ run }) => !run) &&
+      "Reported entries have no interval or rank range, because only their means were published and there are no episodes to resample. A small gap between two of them may be chance.",
+    hasRuns && RANKED_RUN_RULE,
+  ];
+}
+
+/** What the table's marks and words mean, and how far to trust its order. */
+export function TableNotes({ board }: { board: Board }): ReactNode {
+  const { entries } = board;
+  const floor = floorOf(board);
+  const notes = [
+    floor &&
+      `The dashed line is the floor: the ${floor.model} baseline reaches ${formatScore(floor.figures.file_f1)} with no model at all.`,
+    ...certaintyNotes(board),
+    ...comparabilityNotes(entries),
+    entries.some(({ run }) => run?.isSelfDeclared) && `Self-declared: ${SELF_DECLARED_NOTE}`,
+  ].filter((note) => typeof note === "string");
+  const terms = [
+    ...metricsOf(entries).map((key) => [METRICS[key].label, METRICS[key].explanation]),
+    ...[...new Set(entries.map(({ provenance }) => provenance))].map((name) => [
+      name,
+      PROVENANCE_MEANINGS[name],
+    ]),
+  ];
+  return (
+    <div className="mt-3 grid gap-x-10 gap-y-3 text-xs text-muted lg:grid-cols-[2fr_3fr]">
+      <div className="space-y-1.5">
+        <p className="flex flex-wrap gap-x-4 max-sm:hidden">
+          {[...new Set(entries.map(({ type }) => type))].map((type) => (
+            <span key={type} className="flex items-center gap-1.5">
+              <Swatch color={colorOf(type ?? "")} />
+              {type ?? "type not given"}
+            </span>
+          ))}
+        </p>
+        {notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
+        <p>
+          <Link href="/about" className="link">
+            How the benchmark works
+          </Link>
+        </p>
+      </div>
+      <dl className="grid grid-cols-[auto_1fr] content-start gap-x-3 gap-y-1">
+        {terms.map(([term, meaning]) => (
+          <div key={term} className="contents">
+            <dt className="font-medium text-ink">{term}</dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from "react";
+import { ProvenanceBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Section } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { runUrl } from "@/lib/episodes/filter";
+import { metricsOf } from "@/lib/leaderboard/arrange";
+import type { Board } from "@/lib/leaderboard/board";
+import { METRICS } from "@/lib/leaderboard/metrics";
+import { modelUrl } from "@/lib/leaderboard/view";
+import { RunBadges } from "./entry-badges";
+
+export function UnrankedList({ board: { unranked, view } }: { board: Board }): ReactNode {
+  if (unranked.length === 0) return null;
+  const metrics = metricsOf(unranked);
+  return (
+    <Section
+      title="Unranked"
+      description="A rank needs a score on every task, and episodes that can be checked."
+    >
+      <Table label="Unranked entries">
+        <TableHead>
+          <HeaderCell>Model</HeaderCell>
+          <HeaderCell>Why it is unranked</HeaderCell>
+          {metrics.map((metric) => (
+            <HeaderCell key={metric} numeric title={METRICS[metric].explanation}>
+              {METRICS[metric].label}
+            </HeaderCell>
+          ))}
+          <HeaderCell>Provenance</HeaderCell>
+        </TableHead>
+        <tbody>
+          {unranked.map(({ id, model, slug, run, figures, provenance, unrankedReason }) => (
+            <Row key={id}>
+              <th scope="row" className="min-w-32 space-x-2 px-3 py-2 font-medium wrap-anywhere">
+                <Link href={modelUrl(slug, view)} className="link-quiet">
+                  {model}
+                </Link>
+                {run && <RunBadges run={run} />}
+              </th>
+              <Cell className="min-w-52 text-muted">
+                {unrankedReason}{" "}
+                {run && (
+                  <Link href={runUrl(run.id)} className="link">
+                    Open the run
+                  </Link>
+                )}
+              </Cell>
+              {metrics.map((metric) => (
+                <Cell key={metric} numeric>
+                  {METRICS[metric].format(figures[metric])}
+                </Cell>
+              ))}
+              <Cell>
+                <ProvenanceBadge provenance={provenance} />
+              </Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}

@@ -1,0 +1,86 @@
+// The suites that have a leaderboard, and their tables with the published figures placed in them.
+import type { Queries } from "@/lib/db/types";
+import { isFromPaper, PAPER_SUITE, PAPER_TASK_COUNT } from "@/lib/entries/paper";
+import { publishedEntries } from "@/lib/entries/published";
+import type { PublishedEntry } from "@/lib/formats/model-performance";
+import { STARTER_SUITE } from "@/lib/runs/starter-status";
+import { ANONYMOUS } from "@/lib/runs/visibility";
+import { listSuites } from "@/lib/suites/find";
+import type { ListedRun } from "./listed-runs";
+import { readTables } from "./tables";
+
+export interface BoardSuite {
+  name: string;
+  /** Null until it is synced. */
+  taskCount: number | null;
+}
+
+export const suiteOf = (entry: PublishedEntry): string => entry.suite ?? PAPER_SUITE;
+
+/** Public suites that ask for files. The two built-in ones are there before they are synced. */
+export async function listBoardSuites(db: Queries): Promise<BoardSuite[]> {
+  const stored = (await listSuites(db, ANONYMOUS)).filter(({ benchmark }) => benchmark === "vloc");
+  const names = [
+    PAPER_SUITE,
+    STARTER_SUITE,
+    ...publishedEntries().map(suiteOf),
+    ...stored.map(({ name }) => name),
+  ];
+  return [...new Set(names)].map((name) => ({
+    name,
+    taskCount: stored.find((suite) => suite.name === name)?.taskCount ?? null,
+  }));
+}
+
+export interface BoardTable {
+  key: string;
+  label: string;
+  /** Null for published figures of a suite that is not synced. */
+  taskCount: number | null;
+  /** Newest first. */
+  runs: ListedRun[];
+  /** Figures without episodes. */
+  published: PublishedEntry[];
+}
+
+/** The key of the table that holds published figures while no run shares it. */
+const PUBLISHED_TABLE = "published";
+
+/** Whether a run was made from an entry's raw outputs, and so stands in its place. */
+export function standsFor(run: ListedRun, entry: PublishedEntry): boolean {
+  return (
+    !isFromPaper(entry) &&
+    suiteOf(entry) === run.suite.name &&
+    run.model.label === entry.model &&
+    run.status === "complete" &&
+    run.provenance !== "measured"
+  );
+}
+
+/** The default table comes first. */
+export async function readBoardTables(db: Queries, suite: BoardSuite): Promise<BoardTable[]> {
+  const stored = await readTables(db, suite.name);
+  const published = publishedEntries().filter(
+    (entry) =>
+      suiteOf(entry) === suite.name && !stored.some(({ runs }) => runs.some((run) => standsFor(run, entry))),
+  );
+  const tables = stored.map(({ key, label, taskCount, runs }) => ({
+    key,
+    label,
+    taskCount,
+    runs,
+    published: [],
+  }));
+  if (published.length === 0) return tables;
+
+  // Any manifest can be synced under the paper's name; its figures hold for its own 500 tasks alone.
+  const hasPaper = published.some(isFromPaper);
+  const taskCount = hasPaper ? PAPER_TASK_COUNT : suite.taskCount;
+  const sharedKey = stored.find((table) => table.isStandard && table.taskCount === taskCount)?.key;
+  const label = taskCount === null ? "published figures" : `${taskCount} tasks, published figures`;
+  const shared = tables.find(({ key }) => key === sharedKey);
+  const home = { ...(shared ?? { key: PUBLISHED_TABLE, label, taskCount, runs: [] }), published };
+  const others = tables.filter((table) => table !== shared);
+  const isEmptyOfRanks = !hasPaper && !shared;
+  return isEmptyOfRanks ? [...others, home] : [home, ...others];
+}
