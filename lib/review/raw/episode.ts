@@ -1,0 +1,109 @@
+// One episode's result file, held against its own trace and our labels.
+import { terminalCallsOf } from "@/lib/agent/steps";
+import type { Ending, Step, ToolResult } from "@/lib/agent/trace";
+import type { LedgerRow } from "@/lib/benchmarks/types";
+import { vloc } from "@/lib/benchmarks/vloc/benchmark";
+import type { Task } from "@/lib/db/types";
+import { endingOf, traceTermination } from "@/lib/formats/reference/ending";
+import { episodeName, type ReferenceResult } from "@/lib/formats/reference/result";
+import { resultFromText } from "@/lib/formats/reference/tool-text";
+import { disagreementsOf } from "@/lib/results/disagreements";
+import type { ReferenceEpisode } from "@/lib/results/read-reference";
+import { quote } from "../report";
+import type { Tally } from "./tally";
+
+/** A trace may annotate its messages. Only their text counts here, or a note could exempt one from checking. */
+export function asTextShows(episode: ReferenceEpisode): ReferenceEpisode {
+  const steps = episode.trace?.steps.map((step) => ({
+    ...step,
+    results: step.results.map((noted, index): ToolResult => {
+      const call = step.reply.tool_calls[index] ?? { id: "", name: "", arguments: "" };
+      const shown = resultFromText(noted.content, call);
+      return { ...shown, command: shown.command ?? noted.command };
+    }),
+  }));
+  return { ...episode, trace: episode.trace && steps ? { ...episode.trace, steps } : null };
+}
+
+export const wasRun = ({ kind }: ToolResult): boolean => kind === "output" || kind === "timed_out";
+
+function overBudget(result: ReferenceResult, steps: readonly Step[]): string | null {
+  const { max_terminal_calls, max_turns } = vloc.budgets;
+  const results = steps.flatMap((step) => step.results);
+  const refused = results.filter(({ kind }) => kind === "over_budget" || kind === "invalid").length;
+  const calls = Math.max(
+    results.filter((one) => wasRun(one) || one.kind === "rejected").length,
+    (result.n_terminal_calls ?? 0) - refused,
+  );
+  if (calls > max_terminal_calls) return `${calls} terminal calls of ${max_terminal_calls}`;
+  if (steps.length > max_turns) return `${steps.length} turns of ${max_turns}`;
+  const told = results.find(({ calls_left }) => (calls_left ?? 0) >= max_terminal_calls)?.calls_left;
+  return told == null ? null : `was told of ${told + 1} terminal calls, not ${max_terminal_calls}`;
+}
+
+/** What the comparison of files cannot see: a hidden submission, and a chat trace that holds only a count. */
+function unlikeReceipt(result: ReferenceResult, steps: readonly Step[]): string | null {
+  const receipts = steps.flatMap(({ results }) => results.filter(({ kind }) => kind === "submitted"));
+  if (receipts.length > 1) return `the trace answers ${receipts.length} times`;
+  const count = /^Submitted (\d+)/.exec(receipts[0]?.content ?? "")?.[1];
+  const claimed = result.submitted_nothing ? null : result.submitted_files.length;
+  if (count === undefined || Number(count) === claimed) return null;
+  return `the trace submitted ${count}, the result file ${claimed ?? "nothing"}`;
+}
+
+/** These two end a trace just as a dead server does. */
+const isUnprovable = ({ termination }: Ending): boolean =>
+  termination === "context_overflow" || termination === "refused";
+
+/** Null when it broke off, whatever ending its result file states. */
+function shownEnding({ result, trace }: ReferenceEpisode, maxTurns: number): Ending | null {
+  const ending = endingOf(result, trace?.steps ?? null, maxTurns);
+  if ("error" in ending) return null;
+  if (!trace || !result.submitted_nothing || isUnprovable(ending)) return ending;
+  return traceTermination(trace.steps, maxTurns) ? ending : null;
+}
+
+export const NO_SUBMISSION: Ending = { termination: "no_tool_calls", answer: null };
+
+export function ledgerRow(task: Task, key: ReferenceEpisode["key"], ending: Ending, calls = 0): LedgerRow {
+  const { score, metrics } = vloc.score(task, key, ending, calls);
+  return { ...key, taskId: task.id, termination: ending.termination, score, metrics };
+}
+
+interface Context {
+  tally: Tally;
+  /** As the run declares it, which may be fewer than the standard. */
+  maxTurns: number;
+  claimsPhaseB: boolean;
+}
+
+/** Null for a Phase B episode that broke off: it is neither a true negative nor a false positive. */
+export function checkEpisode(episode: ReferenceEpisode, task: Task, context: Context): LedgerRow | null {
+  const { tally, maxTurns } = context;
+  const { key, result, trace } = episode;
+  const name = episodeName(key);
+  const steps = trace?.steps ?? [];
+  const ending = shownEnding(episode, maxTurns);
+  const row = ledgerRow(task, key, ending ?? NO_SUBMISSION, terminalCallsOf(steps));
+
+  const ours = { labelledFiles: task.labelledFiles, metrics: row.metrics ?? {}, maxTurns };
+  const differences = disagreementsOf(episode, ours);
+  const labels = differences.find(({ field }) => field === "ground_truth_files");
+  const files = differences.find(({ field }) => field === "submitted_files");
+  const score = differences.find((one) => one !== labels && one !== files);
+  if (labels) tally.add("labels", `${name}: ${quote(labels.claimed)} for ${quote(labels.recomputed)}`);
+  if (score) tally.add("score", `${name}: ${score.field} ${quote(score.claimed)} for ${quote(score.recomputed)}`);
+  const submission = files
+    ? `${quote(files.claimed)} for ${quote(files.recomputed ?? undefined)}`
+    : unlikeReceipt(result, steps);
+  if (submission) tally.add("submission", `${name}: ${submission}`);
+
+  const excess = overBudget(result, steps);
+  if (excess) tally.add("budget", `${name}: ${excess}`);
+  if (!trace) tally.add("traceless", name);
+  if (!ending && !submission) {
+    tally.add(key.phase === "b" && context.claimsPhaseB ? "brokenNegative" : "broken", name);
+  }
+  if (ending && key.phase === "b" && isUnprovable(ending)) tally.add("statedEnding", name);
+  return ending || key.phase === "a" ? row : null;
+}
