@@ -3,6 +3,7 @@ import { startBaselineServer } from "@/lib/agent/baselines/server";
 import { VLOC_BASELINES } from "@/lib/benchmarks/vloc/baselines";
 import { wholeNumber, withExample } from "../flags";
 import { note, print, printJson } from "../output";
+import { stopRequested } from "../stop-signal";
 
 const EXAMPLE = [
   "vloc baseline serve --port 8100",
@@ -11,7 +12,7 @@ const EXAMPLE = [
 
 async function serve(name: string, options: { port: number; host: string; json?: boolean }): Promise<void> {
   const server = await startBaselineServer(name, options);
-  const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  const stopped = stopRequested();
   if (options.json) printJson({ api_base: server.url, model_name: name });
   else print(`Base URL: ${server.url}\nModel:    ${name}`);
   note("It needs no key. Press Ctrl-C to stop.");

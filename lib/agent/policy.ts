@@ -8,7 +8,7 @@ export type CommandPolicy = (command: string) => string | null;
 const EMPTY = "empty command";
 const notAllowed = (program: string): string => `command not allowed: ${program}`;
 
-/** A rejection quotes the pattern, so each is spelled as recorded traces show it. */
+/** A rejection quotes the pattern, so its spelling is part of what the agent reads. */
 const DENIED_PATTERNS = [
   /(?:python|bash|sh|node|perl|ruby)\s/,
   /\$\(/,
@@ -34,7 +34,7 @@ function referencePolicy(allowed: ReadonlySet<string>): CommandPolicy {
 const HARMLESS_PROGRAMS = ["cd", "tr", "true", "false"];
 
 function writesToFile({ operator, target }: Redirect): boolean {
-  if (operator === "<" || operator === "<&" || target?.value === "/dev/null") return false;
+  if (!operator.includes(">") || target?.value === "/dev/null") return false;
   return !(operator === ">&" && /^(\d+|-)$/.test(target?.value ?? ""));
 }
 
@@ -64,7 +64,9 @@ function objection(node: SyntaxNode, allowed: ReadonlySet<string>): string | nul
 function parsedPolicy(allowed: ReadonlySet<string>): CommandPolicy {
   return (command) => {
     if (command.trim() === "") return EMPTY;
-    return syntaxNodes(command).flatMap((node) => objection(node, allowed) ?? [])[0] ?? null;
+    const nodes = syntaxNodes(command);
+    if (nodes.length === 0) return "syntax error: nested too deeply";
+    return nodes.flatMap((node) => objection(node, allowed) ?? [])[0] ?? null;
   };
 }
 

@@ -7,14 +7,22 @@ export interface SimpleCommand {
   piped: boolean;
 }
 
-/** Every node of a command line's syntax tree, in source order. A broken line gives what can be read of it. */
+/**
+ * Every node of a command line's syntax tree, in source order. A broken line gives what can be read of it,
+ * and one nested deeper than the stack, as a model in a loop writes it, gives nothing.
+ */
 export function syntaxNodes(commandLine: string): SyntaxNode[] {
   const nodes: SyntaxNode[] = [];
   const visit = (node: SyntaxNode): void => {
     nodes.push(node);
     forEachChild(node, visit);
   };
-  visit(parse(commandLine));
+  try {
+    visit(parse(commandLine));
+  } catch (error) {
+    if (error instanceof RangeError) return [];
+    throw error;
+  }
   return nodes;
 }
 

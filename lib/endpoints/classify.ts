@@ -28,8 +28,9 @@ function embeddedError(body: unknown): ErrorFields | null {
   return typeof error === "string" ? { message: error } : fieldsSchema.parse(error);
 }
 
+/** An error whose fields are all blank is a gateway's way of saying that there is none. */
 export const holdsError = ({ status, body }: HttpReply): boolean =>
-  status >= 300 || embeddedError(body) !== null;
+  status >= 300 || Object.values(embeddedError(body) ?? {}).some(Boolean);
 
 function serverMessage(body: unknown, { message, detail, metadata }: ErrorFields): string {
   if (message) return [message, metadata?.raw].filter(Boolean).join(": ");
@@ -46,7 +47,7 @@ const BY_WORDS: [FailureKind, RegExp][] = [
     /insufficient_quota|billing_hard_limit|credit balance is too low|insufficient (balance|credits)/i,
   ],
   ["key", /invalid_api_key|authentication_error|api key (is )?not valid/i],
-  ["refused", /content_filter|content_policy_violation|invalid_prompt|requires moderation/i],
+  ["refused", /content_filter|content_policy_violation|invalid_prompt.*(policy|flagged|safety)|requires moderation/i],
   ["needs_responses", /(use|in|to|via) (the )?(\/?v1)?\/responses|(use|in|to|via) the responses api/i],
   ["tools", /enable-auto-tool-choice|--jinja|does not support tools|support tool use/i],
   [
@@ -56,10 +57,13 @@ const BY_WORDS: [FailureKind, RegExp][] = [
 ];
 
 const OVERFLOW =
-  /context_length_exceeded|exceed_context_size_error|maximum context length|prompt is too long|exceeds? (the )?(available |model's )?context|max_model_len|maximum model length|input token count.{0,40}exceeds|`inputs` tokens \+/i;
+  /context_length_exceeded|exceed_context_size_error|maximum (context|prompt) length|(prompt|input) is too long|longer than the model's context|exceeds? (the )?(available |model's )?context|max_model_len|maximum model length|input token count.{0,40}exceeds|`inputs` tokens \+/i;
 
 const REJECTED_PARAMETER =
   /unsupported_(parameter|value)|unknown_parameter|unrecognized (request )?argument|unknown (name|field)|extra_forbidden|extra inputs|(not|n't) support|is not enabled|cannot both be specified|max_\w*tokens.{0,40}(too large|maximum|must be|less than)/i;
+
+/** A validation error goes on to quote the request, where a repository's text must not pass for the server's. */
+const QUOTED_REQUEST = /(['"]input['"]:|input_value=).*/s;
 
 function kindOf(status: number, words: string): FailureKind {
   const named = BY_WORDS.find(([, pattern]) => pattern.test(words));
@@ -102,7 +106,7 @@ export function classifyReply(
   const words =
     status < 300 && !fields.message && !fields.code
       ? ""
-      : `${fields.code} ${fields.type} ${said.slice(0, 2000)}`;
+      : `${fields.code} ${fields.type} ${said.slice(0, 2000).replace(QUOTED_REQUEST, "")}`;
   const message = storableText(scrub(said).slice(0, 600)).replace(/\s+/g, " ").trim();
   return new RequestFailure(kindOf(meantStatus, words), `HTTP ${status}: ${message || "an empty reply"}`, {
     parameter: fields.param,

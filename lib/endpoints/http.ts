@@ -6,7 +6,7 @@ import { normalizeBaseUrl } from "./base-url";
 import { connectionFailure, RequestFailure } from "./failure";
 import type { EndpointAccess } from "./types";
 
-export const MAX_REPLY_BYTES = 8 * 2 ** 20;
+const MAX_REPLY_BYTES = 8 * 2 ** 20;
 
 /** What a server answered, whatever the status. */
 export interface HttpReply {

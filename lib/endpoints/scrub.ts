@@ -1,7 +1,10 @@
 import { escapeRegExp } from "@/lib/agent/escape-regexp";
+import { storableText } from "@/lib/text";
 import type { EndpointAccess } from "./types";
 
 const SECRET_NAME = /key|token|secret|auth|cookie|password|credential|sig|^code$/i;
+/** A gateway may call its key's header anything. */
+const KEY_SHAPE = /^(\w+ )?\S{16,}$/;
 
 /** A shorter key is a placeholder such as `EMPTY`, and removing it from replies would rewrite commands and paths. */
 const MIN_SECRET_LENGTH = 8;
@@ -15,7 +18,7 @@ export interface Scrubber {
 
 function secretsOf({ apiKey, headers, baseUrl }: EndpointAccess): string[] {
   const named = [...Object.entries(headers), ...new URL(baseUrl).searchParams];
-  return [apiKey ?? "", ...named.filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value)]
+  return [apiKey ?? "", ...named.filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value), ...Object.values(headers).filter((value) => KEY_SHAPE.test(value))]
     .map((secret) => secret.trim().replace(/^(Bearer|Basic|Token) +/i, ""))
     .filter(Boolean);
 }
@@ -26,6 +29,7 @@ function spellings(secret: string): string[] {
     secret,
     inJson,
     inJson.replaceAll("/", "\\/"),
+    encodeURIComponent(storableText(secret)),
     new URLSearchParams({ s: secret }).toString().slice(2),
   ];
 }

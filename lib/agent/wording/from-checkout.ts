@@ -36,10 +36,10 @@ function unreadable(what: string, path: string): VlocError {
   );
 }
 
-/** The text with its one unknown part named, or null unless it has exactly one. */
+/** The text with its one unknown part named, or null unless it has exactly one, and words around it. */
 function withPlaceholder(text: unknown, placeholder: string): string | null {
   const parts = typeof text === "string" ? text.split(UNKNOWN) : [];
-  return parts.length === 2 ? parts.join(placeholder) : null;
+  return parts.length === 2 && text !== UNKNOWN ? parts.join(placeholder) : null;
 }
 
 /** The longest string around the list of tools, less the system prompt that it may begin with. */
@@ -69,11 +69,9 @@ export async function wordingFromCheckout(checkout: string): Promise<Wording> {
     throw unreadable("SYSTEM_PROMPT", join(folder, BASE));
   const tools = toolListSchema.safeParse(base.names.get("TOOLS_SCHEMA")).data;
   if (!tools || JSON.stringify(tools).includes(UNKNOWN)) throw unreadable("TOOLS_SCHEMA", join(folder, BASE));
-  const user = withPlaceholder(
-    (await read(AGENT, base)).returns.get("build_user_prompt"),
-    "{cwe_description}",
-  );
-  if (user === null) throw unreadable("The prompt of build_user_prompt", join(folder, AGENT));
+  const prompts = (await read(AGENT, base)).returns.get("build_user_prompt") ?? [];
+  const user = prompts.map((prompt) => withPlaceholder(prompt, "{cwe_description}")).findLast(Boolean);
+  if (!user) throw unreadable("The prompt of build_user_prompt", join(folder, AGENT));
 
   const wording = { ...DEFAULT_WORDING, name: "reference", system, user, tools };
   if (!existsSync(join(folder, ANTARES))) return wording;

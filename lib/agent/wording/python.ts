@@ -1,9 +1,7 @@
 // Reads the constants of a Python file from its syntax tree. Nothing in the file is executed.
-import { parser } from "@lezer/python";
 import { VlocError } from "@/lib/errors";
 import { formatPython, unescapePython } from "./python-string";
-
-type Node = ReturnType<typeof parser.parse>["topNode"];
+import { operands, parsePython, type Node } from "./python-tree";
 
 /** Stands for whatever only running the code could tell, also inside a string. It is a noncharacter. */
 export const UNKNOWN = "\uFDD0";
@@ -14,8 +12,8 @@ const MAX_LITERAL_CHARS = 1_000_000;
 export interface PythonLiterals {
   /** The last value assigned to each name. */
   names: Map<string, unknown>;
-  /** What each function's last `return` gives. */
-  returns: Map<string, unknown>;
+  /** What each `return` of each function gives. */
+  returns: Map<string, unknown[]>;
   /** Every string that the file builds. */
   strings: string[];
 }
@@ -23,16 +21,8 @@ export interface PythonLiterals {
 interface Scope extends PythonLiterals {
   source: string;
   path: string;
-}
-
-const PUNCTUATION = new Set(["(", ")", "[", "]", "{", "}", ",", ":", ".", "Comment"]);
-
-function operands(node: Node): Node[] {
-  const nodes: Node[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) {
-    if (!PUNCTUATION.has(child.name)) nodes.push(child);
-  }
-  return nodes;
+  /** By the function being read. */
+  returned: unknown[];
 }
 
 const textOf = (node: Node | null | undefined, scope: Scope): string =>
@@ -134,9 +124,18 @@ function evaluate(node: Node | undefined, scope: Scope): unknown {
       bounded(asText(scope.names.get(name)) + asText(evaluate(parts.at(-1), scope)), scope),
     );
   } else if (node.name === "ReturnStatement") {
-    let owner = node.parent;
-    while (owner && owner.name !== "FunctionDefinition") owner = owner.parent;
-    scope.returns.set(textOf(owner?.getChild("VariableName"), scope), evaluate(parts[1], scope));
+    scope.returned.push(evaluate(parts[1], scope));
+  } else if (node.name === "FunctionDefinition") {
+    const inner: Scope = { ...scope, names: new Map(scope.names), returned: [] };
+    for (const parameter of node.getChild("ParamList")?.getChildren("VariableName") ?? [])
+      inner.names.delete(textOf(parameter, scope));
+    valueOf(node, inner);
+    scope.returns.set(textOf(node.getChild("VariableName"), scope), inner.returned);
+  } else if (node.name === "IfStatement" || node.name === "TryStatement") {
+    const before = new Map(scope.names);
+    valueOf(node, scope);
+    // Only running the code could tell which branch set a name.
+    for (const [changed, value] of scope.names) if (before.get(changed) !== value) scope.names.delete(changed);
   } else {
     return bounded(valueOf(node, scope), scope);
   }
@@ -150,7 +149,7 @@ export function readPythonLiterals(
   imported: ReadonlyMap<string, unknown> = new Map(),
 ): PythonLiterals {
   const source = text.replace(/\r\n?/g, "\n");
-  const scope: Scope = { source, path, names: new Map(imported), returns: new Map(), strings: [] };
-  evaluate(parser.parse(source).topNode, scope);
+  const scope: Scope = { source, path, names: new Map(imported), returns: new Map(), returned: [], strings: [] };
+  evaluate(parsePython(source), scope);
   return scope;
 }

@@ -18,7 +18,7 @@ const OPEN = "<tool_call>";
 const CLOSE = "</tool_call>";
 
 /** For a wording that has no preamble of its own. */
-export const DEFAULT_TOOL_PREAMBLE = `These are your tools, one JSON schema a line:
+const DEFAULT_TOOL_PREAMBLE = `These are your tools, one JSON schema a line:
 <tools>
 {tools}
 </tools>
@@ -74,6 +74,7 @@ export function readAntaresTurn(turn: string, stepNumber: number): Reply {
     .flatMap(({ json }) => callSchema.safeParse(parseJson(json)).data ?? [])
     .slice(0, 1);
   // The model goes on to invent the command's output, which must not enter the history.
+  // As in the reference, a turn without a valid call is kept whole.
   const first = calls.length > 0 ? blocks[0] : undefined;
   const [thought = "", ...said] = turn
     .slice(0, first?.start)

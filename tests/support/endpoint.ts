@@ -1,0 +1,30 @@
+import { onTestFinished } from "vitest";
+import { createEndpoint } from "@/lib/endpoints/create";
+import { defaultParameters } from "@/lib/endpoints/parameters";
+import type { RequestOptions } from "@/lib/endpoints/request";
+import type { EndpointAccess, Runner } from "@/lib/endpoints/types";
+import { playEpisode } from "./agent";
+import { MOCK_MODEL_ID, startMockModel, type MockScript } from "./mock-model";
+
+type Options = Partial<RequestOptions> & { runner?: Runner; access?: Partial<EndpointAccess> };
+
+/** A mock server for the running test, and all that is needed to ask it. */
+export async function mockEndpoint(script: MockScript, { runner = "vllm", ...options }: Options = {}) {
+  const model = await startMockModel(script);
+  onTestFinished(() => model.close());
+  const config = { runner, model_id: MOCK_MODEL_ID, parameters: defaultParameters(runner) };
+  const access = { baseUrl: model.url, apiKey: null, headers: {}, ...options.access };
+  const endpoint = createEndpoint(config, access, { retries: 2, backoffMs: 1, ...options });
+  return { ...model, config, access, endpoint, play: () => playEpisode({ endpoint }) };
+}
+
+/** A chat reply with exactly this message. */
+export const chatReply = (message: object, choice: object = {}, rest: object = {}) => ({
+  status: 200,
+  body: { choices: [{ message, finish_reason: "stop", ...choice }], ...rest },
+});
+
+export const errorReply = (status: number, message: string, fields: object = {}) => ({
+  status,
+  body: { error: { message, ...fields } },
+});
