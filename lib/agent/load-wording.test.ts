@@ -50,10 +50,14 @@ describe("a wording file", () => {
     ["[]", /does not begin with a system message/],
     [Buffer.from("\uFEFFsystem: Hi", "utf16le"), /utf-8/],
   ])("that is wrong is refused with the cause (%#)", async (text, cause) => {
-    await expect(load({ "a.yaml": text })).rejects.toMatchObject({ exitCode: 2, message: expect.stringMatching(cause) });
+    await expect(load({ "a.yaml": text })).rejects.toMatchObject({
+      exitCode: 2,
+      message: expect.stringMatching(cause),
+    });
   });
 
-  test("that is missing is named", () => expect(load({}, "gone.yaml")).rejects.toThrow(/Cannot read .*gone\.yaml/));
+  test("that is missing is named", () =>
+    expect(load({}, "gone.yaml")).rejects.toThrow(/Cannot read .*gone\.yaml/));
 });
 
 const WORDS = {
@@ -70,10 +74,16 @@ describe("a trace", () => {
     { role: "user", content: user },
   ];
 
-  test.each(["CWE-1: One — a\n\nCWE-2: Two — b", "No class."])("of Antares on %j gives the wording back", async (cwes) => {
-    const trace = traceOf(antaresSystemMessage(WORDS), WORDS.user.replace("{cwe_description}", cwes));
-    expect(await load({ "t.json": JSON.stringify({ result: {}, trace }) })).toEqual({ ...DEFAULT_WORDING, ...WORDS });
-  });
+  test.each(["CWE-1: One — a\n\nCWE-2: Two — b", "No class."])(
+    "of Antares on %j gives the wording back",
+    async (cwes) => {
+      const trace = traceOf(antaresSystemMessage(WORDS), WORDS.user.replace("{cwe_description}", cwes));
+      expect(await load({ "t.json": JSON.stringify({ result: {}, trace }) })).toEqual({
+        ...DEFAULT_WORDING,
+        ...WORDS,
+      });
+    },
+  );
 
   test("of our own gives the default wording", async () => {
     const { system, user } = briefFor("CWE-1: One").prompt;
@@ -82,7 +92,11 @@ describe("a trace", () => {
 });
 
 describe("a checkout", () => {
-  const TOOLS = JSON.stringify(WORDS.tools.map((tool) => ({ type: "function", function: tool })), null, 4);
+  const TOOLS = JSON.stringify(
+    WORDS.tools.map((tool) => ({ type: "function", function: tool })),
+    null,
+    4,
+  );
   const BASE = `SYSTEM_PROMPT = """Find "the" flaw \\u2014 \\\nfast.\n\nThen stop."""\n# A comment\nTOOLS_SCHEMA: list[dict] = ${TOOLS}\n`;
   const ANTARES = String.raw`
 class Runner:
@@ -100,7 +114,9 @@ class Runner:
       {
         "src/bench/model_runners/base.py": save(base),
         "src/bench/model_runners/vllm_antares.py": save(ANTARES),
-        "src/bench/agent.py": save(`def other():\n    cwe = "x"\n\ndef build_user_prompt(entry, cwe=None):\n${body}\n`),
+        "src/bench/agent.py": save(
+          `def other():\n    cwe = "x"\n\ndef build_user_prompt(entry, cwe=None):\n${body}\n`,
+        ),
       },
       ".",
     );
@@ -109,8 +125,14 @@ class Runner:
     ["an f-string", RETURN],
     ["a sum", String.raw`    return "Look for:\n\n" + entry["cwe"] + "\n\nGo."`],
     ["format", String.raw`    return "Look for:\n\n{c}\n\nGo.".format(c=entry.cwe)`],
-    ["a default in a branch", `    if entry:\n        cwe = entry.cwe\n    else:\n        cwe = "Unknown"\n${RETURN}`],
-    ["a default that a branch keeps", `    cwe = entry.cwe\n    if not cwe:\n        cwe = "Unknown"\n${RETURN}`],
+    [
+      "a default in a branch",
+      `    if entry:\n        cwe = entry.cwe\n    else:\n        cwe = "Unknown"\n${RETURN}`,
+    ],
+    [
+      "a default that a branch keeps",
+      `    cwe = entry.cwe\n    if not cwe:\n        cwe = "Unknown"\n${RETURN}`,
+    ],
     ["two returns", `    if cwe:\n    ${RETURN}\n    return "Look for anything."`],
   ])("whose prompt is built with %s gives the same wording as its trace", async (_, body) => {
     expect(await checkout(body)).toEqual({ ...DEFAULT_WORDING, ...WORDS });
@@ -121,10 +143,14 @@ class Runner:
   });
 
   test("that would have to be run is refused", async () => {
-    await expect(checkout(RETURN, { base: 'SYSTEM_PROMPT = open("p").read()' })).rejects.toThrow(/^SYSTEM_PROMPT .* plain literals/);
+    await expect(checkout(RETURN, { base: 'SYSTEM_PROMPT = open("p").read()' })).rejects.toThrow(
+      /^SYSTEM_PROMPT .* plain literals/,
+    );
     await expect(checkout("    return render(entry) + footer()")).rejects.toThrow(/build_user_prompt/);
     await expect(checkout("    return render(entry)")).rejects.toThrow(/build_user_prompt/);
-    await expect(checkout(RETURN, { base: `A = "ab"\n${"A = A + A\n".repeat(40)}` })).rejects.toThrow(/million/);
+    await expect(checkout(RETURN, { base: `A = "ab"\n${"A = A + A\n".repeat(40)}` })).rejects.toThrow(
+      /million/,
+    );
     await expect(load({ "README.md": "" }, ".")).rejects.toThrow(/not a reference checkout/);
   });
 

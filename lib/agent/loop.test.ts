@@ -30,7 +30,9 @@ describe("budgets", () => {
   test("15 commands run, a rejected one among them, and the episode ends after 20 turns", async () => {
     const { ending, steps, results } = await play(terminal("rm a"), terminal("ls"));
     expect([ending.termination, steps.length, terminalCallsOf(steps)]).toEqual(["turns_exhausted", 20, 15]);
-    expect(results[0].content).toBe("ERROR: Command rejected — command not allowed: rm\n[14 tool-calls remaining]");
+    expect(results[0].content).toBe(
+      "ERROR: Command rejected — command not allowed: rm\n[14 tool-calls remaining]",
+    );
     expect(results[14].content).toBe("ran ls\n[0 tool-calls remaining]");
     expect(results[15].content).toMatch(/^ERROR: All 15 .* Answer now [^\n]*$/);
   });
@@ -41,7 +43,11 @@ describe("budgets", () => {
   });
 
   test("an unknown tool or wrong arguments cost a turn, and no command", async () => {
-    const { steps, results } = await play(callTool("bash"), callTool("submit_vulnerable_files", { ranked_files: [1] }), submitNone());
+    const { steps, results } = await play(
+      callTool("bash"),
+      callTool("submit_vulnerable_files", { ranked_files: [1] }),
+      submitNone(),
+    );
     expect(results.map(({ content }) => content)).toEqual([
       expect.stringMatching(/^ERROR: There is no tool named "bash"/),
       expect.stringMatching(/^ERROR: Wrong arguments .* ranked_files\.0/),
@@ -58,30 +64,60 @@ test("two silent turns are nudged, the third in a row ends the episode, and a ca
 });
 
 test("calls after a submission are ignored", async () => {
-  const { ending, results } = await play(together(terminal("ls"), submitFiles("a", "b"), submitNone(), terminal("pwd")));
+  const { ending, results } = await play(
+    together(terminal("ls"), submitFiles("a", "b"), submitNone(), terminal("pwd")),
+  );
   expect(ending.termination).toBe("submitted_files");
-  expect(results.map(({ content }) => content)).toEqual(["ran ls\n[14 tool-calls remaining]", "Submitted 2 file(s)."]);
+  expect(results.map(({ content }) => content)).toEqual([
+    "ran ls\n[14 tool-calls remaining]",
+    "Submitted 2 file(s).",
+  ]);
 });
 
 describe("output", () => {
   const cut = (total, shown) => `\n\n[TRUNCATED — ${total} total chars, showing first ${shown}]`;
   const resultOf = async (sandbox, max_chars) =>
-    (await playEpisode({ endpoint: scripted(callTool("terminal", { command: "ls", max_chars }), submitNone()), sandbox })).results[0];
+    (
+      await playEpisode({
+        endpoint: scripted(callTool("terminal", { command: "ls", max_chars }), submitNone()),
+        sandbox,
+      })
+    ).results[0];
 
   test.each([
     ["blank", " \n", undefined, "(no output)"],
     ["at the limit", "😀😀", 2, "😀😀"],
     ["past the limit", "😀😀😀", "2", `😀😀${cut(3, 2)}`],
     ["under a senseless limit", "x".repeat(2001), -1, "x".repeat(2000) + cut(2001, 2000)],
-    ["under a huge limit", "x".repeat(300_000), 1e12, "x".repeat(MAX_OUTPUT_CHARS) + cut(300_000, MAX_OUTPUT_CHARS)],
+    [
+      "under a huge limit",
+      "x".repeat(300_000),
+      1e12,
+      "x".repeat(MAX_OUTPUT_CHARS) + cut(300_000, MAX_OUTPUT_CHARS),
+    ],
     ["with NUL", "a\0b", null, "a\uFFFDb"],
   ])("%s", async (_, printed, maxChars, shown) => {
-    expect((await resultOf(printing(() => printed), maxChars)).content).toBe(`${shown}\n[14 tool-calls remaining]`);
+    expect(
+      (
+        await resultOf(
+          printing(() => printed),
+          maxChars,
+        )
+      ).content,
+    ).toBe(`${shown}\n[14 tool-calls remaining]`);
   });
 
   test("of a command that timed out", async () => {
-    const run = async () => ({ output: "part", totalChars: 4, exitCode: null, timedOut: true, durationMs: 10_000 });
-    expect((await resultOf({ run })).content).toBe("ERROR: Command timed out after 10s\n[14 tool-calls remaining]");
+    const run = async () => ({
+      output: "part",
+      totalChars: 4,
+      exitCode: null,
+      timedOut: true,
+      durationMs: 10_000,
+    });
+    expect((await resultOf({ run })).content).toBe(
+      "ERROR: Command timed out after 10s\n[14 tool-calls remaining]",
+    );
   });
 });
 
@@ -100,13 +136,21 @@ describe("faults", () => {
   test("what a command printed while the run was stopped is not stored", async () => {
     const [steps, stop] = [[], new AbortController()];
     const sandbox = printing(() => (stop.abort(new Error("stopped")), "Killed"));
-    await expect(playEpisode({ endpoint: scripted(terminal("ls")), sandbox, signal: stop.signal }, steps)).rejects.toThrow("stopped");
+    await expect(
+      playEpisode({ endpoint: scripted(terminal("ls")), sandbox, signal: stop.signal }, steps),
+    ).rejects.toThrow("stopped");
     expect(steps[0].results).toEqual([]);
   });
 
   test("an episode that dies after any write goes on to the same end, and repeats no turn and no command", async () => {
-    const call = fc.oneof({ weight: 9, arbitrary: fc.constantFrom(terminal("ls"), terminal("rm a"), callTool("x")) }, fc.constantFrom(submitFiles("a"), submitNone()));
-    const turns = fc.array(fc.array(call, { maxLength: 3 }).map((calls) => together(...calls)), { minLength: 1 });
+    const call = fc.oneof(
+      { weight: 9, arbitrary: fc.constantFrom(terminal("ls"), terminal("rm a"), callTool("x")) },
+      fc.constantFrom(submitFiles("a"), submitNone()),
+    );
+    const turns = fc.array(
+      fc.array(call, { maxLength: 3 }).map((calls) => together(...calls)),
+      { minLength: 1 },
+    );
     const timeless = (steps) => steps.map((step) => ({ ...step, started_at: null }));
     await fc.assert(
       fc.asyncProperty(turns, fc.nat(30), async (script, writes) => {

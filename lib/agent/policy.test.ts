@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { ALLOWED_PROGRAMS } from "@/lib/benchmarks/vloc/tools";
 import { commandPolicy } from "./policy";
 
-const [reference, parsed, permissive] = ["reference", "parsed", "permissive"].map((name) => commandPolicy(name, ALLOWED_PROGRAMS));
+const [reference, parsed, permissive] = ["reference", "parsed", "permissive"].map((name) =>
+  commandPolicy(name, ALLOWED_PROGRAMS),
+);
 const no = (program) => `command not allowed: ${program}`;
 const denied = (pattern) => `denied pattern: ${pattern}`;
 const INTERPRETER = denied(String.raw`(?:python|bash|sh|node|perl|ruby)\s`);
@@ -50,13 +52,18 @@ test.each([
   expect([reference(command), parsed(command), permissive(command)]).toEqual([byReference, byParsed, null]);
 });
 
-test.each(["(", "$(", "{ ", "if ", "ls && ", '"${a:-'])("a model that repeats %j is rejected, and breaks nothing", (piece) => {
-  expect(parsed(piece.repeat(8000))).toEqual(expect.any(String));
-});
+test.each(["(", "$(", "{ ", "if ", "ls && ", '"${a:-'])(
+  "a model that repeats %j is rejected, and breaks nothing",
+  (piece) => {
+    expect(parsed(piece.repeat(8000))).toEqual(expect.any(String));
+  },
+);
 
 const shellText = fc.string({ unit: fc.constantFrom(..."ab |&;<>$`(){}[]#\\\"'\n*=!"), maxLength: 20 });
 const quoted = shellText.map((text) => `'${text.replaceAll("'", String.raw`'\''`)}'`);
-const allowed = fc.tuple(fc.constantFrom(...ALLOWED_PROGRAMS), fc.array(quoted, { maxLength: 3 })).map((words) => words.flat().join(" "));
+const allowed = fc
+  .tuple(fc.constantFrom(...ALLOWED_PROGRAMS), fc.array(quoted, { maxLength: 3 }))
+  .map((words) => words.flat().join(" "));
 const joiner = fc.constantFrom(" | ", " && ", " || ", "; ", "\n", " 2>&1 | ", " 2>/dev/null; ");
 const lead = fc.array(fc.tuple(allowed, joiner), { maxLength: 3 }).map((parts) => parts.flat().join(""));
 
@@ -73,7 +80,8 @@ test("any text gets a verdict, and reference passes none that holds a denied mar
   fc.assert(
     fc.property(shellText, (text) => {
       expect(parsed(`ls ${text}`) ?? "").toEqual(expect.any(String));
-      if (["$(", "`", ">", "&&", "||"].some((mark) => text.includes(mark))) expect(reference(`ls ${text}`)).toMatch(/^denied/);
+      if (["$(", "`", ">", "&&", "||"].some((mark) => text.includes(mark)))
+        expect(reference(`ls ${text}`)).toMatch(/^denied/);
     }),
   );
 });

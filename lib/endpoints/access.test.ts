@@ -12,7 +12,8 @@ const KEY = "sk-test/0123+456789";
 afterEach(() => vi.unstubAllEnvs());
 
 test("no OPENAI_ variable reaches the server", async () => {
-  for (const name of ["API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"]) vi.stubEnv(`OPENAI_${name}`, "from-env");
+  for (const name of ["API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"])
+    vi.stubEnv(`OPENAI_${name}`, "from-env");
   vi.stubEnv("OPENAI_CUSTOM_HEADERS", "x-extra: from-env");
   const model = await mockEndpoint([submitNone()]);
   await model.play();
@@ -46,14 +47,18 @@ test("an error that quotes the request loses the key, the headers and the addres
 });
 
 test("a key that a server echoes in a reply is in no step", async () => {
-  const model = await mockEndpoint([{ content: KEY, ...terminal(`echo ${KEY}`) }, submitNone()], { access: { apiKey: KEY } });
+  const model = await mockEndpoint([{ content: KEY, ...terminal(`echo ${KEY}`) }, submitNone()], {
+    access: { apiKey: KEY },
+  });
   const { steps } = await model.play();
   expect(steps[0].results[0].command).toBe("echo [redacted]");
   expect(JSON.stringify(steps)).not.toContain(KEY);
 });
 
 test("a placeholder key leaves the model's commands alone", async () => {
-  const model = await mockEndpoint([terminal("grep EMPTY a.c"), submitNone()], { access: { apiKey: "EMPTY" } });
+  const model = await mockEndpoint([terminal("grep EMPTY a.c"), submitNone()], {
+    access: { apiKey: "EMPTY" },
+  });
   expect((await model.play()).results[0].command).toBe("grep EMPTY a.c");
 });
 
@@ -75,6 +80,7 @@ test.each([
   ["https://model.test/d/x/completions?api-version=1#top", "https://model.test/d/x?api-version=1"],
 ])("the base URL %j is %s", (pasted, url) => expect(normalizeBaseUrl(pasted)).toBe(url));
 
-test.each(["localhost:8000", "ftp://model.test", "http://", "http://me:pw@model.test"])("%s is no base URL", (pasted) =>
-  expect(() => normalizeBaseUrl(pasted)).toThrow(/^The base URL must/),
+test.each(["localhost:8000", "ftp://model.test", "http://", "http://me:pw@model.test"])(
+  "%s is no base URL",
+  (pasted) => expect(() => normalizeBaseUrl(pasted)).toThrow(/^The base URL must/),
 );

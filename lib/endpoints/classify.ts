@@ -47,7 +47,10 @@ const BY_WORDS: [FailureKind, RegExp][] = [
     /insufficient_quota|billing_hard_limit|credit balance is too low|insufficient (balance|credits)/i,
   ],
   ["key", /invalid_api_key|authentication_error|api key (is )?not valid/i],
-  ["refused", /content_filter|content_policy_violation|invalid_prompt.*(policy|flagged|safety)|requires moderation/i],
+  [
+    "refused",
+    /content_filter|content_policy_violation|invalid_prompt.*(policy|flagged|safety)|requires moderation/i,
+  ],
   ["needs_responses", /(use|in|to|via) (the )?(\/?v1)?\/responses|(use|in|to|via) the responses api/i],
   ["tools", /enable-auto-tool-choice|--jinja|does not support tools|support tool use/i],
   [

@@ -68,7 +68,10 @@ export async function diagnose(
   return { name: "Model", fix: `Use a model that the server lists: ${shown.join(", ")}${more}.` };
 }
 
-export function silenceFault(steps: readonly Step[], { runner }: EndpointConfig): { detail: string; fix: string } {
+export function silenceFault(
+  steps: readonly Step[],
+  { runner }: EndpointConfig,
+): { detail: string; fix: string } {
   const said = steps.map(({ reply }) => `${reply.reasoning ?? ""}\n${reply.content}`).join("\n");
   if (steps.some(({ reply }) => reply.refused))
     return { detail: "The model refused the test request.", fix: FAILURES.refused.fix };

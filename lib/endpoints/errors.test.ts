@@ -93,10 +93,13 @@ describe("retries", () => {
     expect(failure.details.retryAfterMs).toBe(ms);
   });
 
-  test.each(["3600", "Fri, 01 Jan 2100 00:00:00 GMT"])("give way to a pause at Retry-After: %s", async (after) => {
-    const model = await mockEndpoint([raw(429, "", { "retry-after": after })]);
-    await expect(model.play()).rejects.toMatchObject({ fault: "unavailable", attempts: 1 });
-  });
+  test.each(["3600", "Fri, 01 Jan 2100 00:00:00 GMT"])(
+    "give way to a pause at Retry-After: %s",
+    async (after) => {
+      const model = await mockEndpoint([raw(429, "", { "retry-after": after })]);
+      await expect(model.play()).rejects.toMatchObject({ fault: "unavailable", attempts: 1 });
+    },
+  );
 });
 
 test.each([
@@ -104,7 +107,10 @@ test.each([
   ["body", (response) => response.write("{")],
 ])("a server that never finishes its %s meets the deadline", async (_, handle) => {
   const model = await mockEndpoint([{ handle }], { timeoutMs: 100, retries: 0 });
-  await expect(model.play()).rejects.toMatchObject({ fault: "unavailable", message: expect.stringContaining("timed out") });
+  await expect(model.play()).rejects.toMatchObject({
+    fault: "unavailable",
+    message: expect.stringContaining("timed out"),
+  });
 });
 
 test.each([

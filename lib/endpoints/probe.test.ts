@@ -23,10 +23,13 @@ test("a model that talks first is nudged once", async () => {
 test("rejected parameters are settled one by one, starting from max_tokens", async () => {
   const { config, access, requests } = await mockEndpoint(
     ({ body, turn }) => {
-      if (body.max_tokens) return errorReply(400, "Use another.", { code: "unsupported_parameter", param: "max_tokens" });
-      if (body.temperature) return errorReply(400, "'temperature' does not support 0.3", { code: "unsupported_value" });
+      if (body.max_tokens)
+        return errorReply(400, "Use another.", { code: "unsupported_parameter", param: "max_tokens" });
+      if (body.temperature)
+        return errorReply(400, "'temperature' does not support 0.3", { code: "unsupported_value" });
       if (body.presence_penalty) return errorReply(400, "Penalty is not enabled for this model");
-      if (body.max_completion_tokens > 8192) return errorReply(400, "max_completion_tokens must be at most 8192");
+      if (body.max_completion_tokens > 8192)
+        return errorReply(400, "max_completion_tokens must be at most 8192");
       return GOOD[turn];
     },
     { runner: "vllm_qwen_3_5" },
@@ -39,7 +42,9 @@ test("rejected parameters are settled one by one, starting from max_tokens", asy
 
 test("a reasoning effort is never given up", async () => {
   const { config, access } = await mockEndpoint(({ body, turn }) =>
-    body.reasoning_effort ? errorReply(400, "No reasoning_effort", { code: "unsupported_parameter" }) : GOOD[turn],
+    body.reasoning_effort
+      ? errorReply(400, "No reasoning_effort", { code: "unsupported_parameter" })
+      : GOOD[turn],
   );
   const parameters = { reasoning_effort: "high" };
   expect(await probeEndpoint({ ...config, parameters }, access)).toMatchObject({ ok: false, parameters });

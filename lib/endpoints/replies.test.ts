@@ -90,7 +90,9 @@ test.each([
 ])("a call left in the text is no call, and names the %s parser", async (parser, content) => {
   const { ending, steps } = await play({ content }, { content }, { content });
   expect(ending.termination).toBe("no_tool_calls");
-  expect(strayCallFix(steps[0].reply.content)).toContain(`--enable-auto-tool-choice --tool-call-parser ${parser}`);
+  expect(strayCallFix(steps[0].reply.content)).toContain(
+    `--enable-auto-tool-choice --tool-call-parser ${parser}`,
+  );
   expect(strayCallFix("I will call the terminal next.")).toBeNull();
 });
 
@@ -101,7 +103,9 @@ test("template tokens are cut from a tool's name", async () => {
 
 test.each(["reasoning_content", "reasoning"])("%s is stored, and goes back under that key", async (key) => {
   const extra_content = { google: { thought_signature: "c2ln" } };
-  const { steps, history } = await play(chatReply({ [key]: "Why?", tool_calls: [call(LS, { extra_content })] }));
+  const { steps, history } = await play(
+    chatReply({ [key]: "Why?", tool_calls: [call(LS, { extra_content })] }),
+  );
   expect(steps[0].reply.reasoning).toBe("Why?");
   expect(history[0]).toEqual({
     role: "assistant",
@@ -111,13 +115,16 @@ test.each(["reasoning_content", "reasoning"])("%s is stored, and goes back under
   });
 });
 
-test.each([[null], [""], ["\n"]])("a turn of %j goes back with text, and its nudge as the user's", async (content) => {
-  const { history } = await play(chatReply({ content }));
-  expect(history).toEqual([
-    { role: "assistant", content: "(no reply)" },
-    { role: "user", content: expect.stringContaining("no tool") },
-  ]);
-});
+test.each([[null], [""], ["\n"]])(
+  "a turn of %j goes back with text, and its nudge as the user's",
+  async (content) => {
+    const { history } = await play(chatReply({ content }));
+    expect(history).toEqual([
+      { role: "assistant", content: "(no reply)" },
+      { role: "user", content: expect.stringContaining("no tool") },
+    ]);
+  },
+);
 
 const COUNTS = { prompt_tokens: 9, completion_tokens: 2 };
 test.each([
@@ -125,7 +132,10 @@ test.each([
   [undefined, null],
   [{ prompt_tokens: -1, completion_tokens: 1 }, null],
   [COUNTS, { ...COUNTS, cached_tokens: null }],
-  [{ ...COUNTS, prompt_tokens_details: { cached_tokens: 4 } }, { ...COUNTS, cached_tokens: 4 }],
+  [
+    { ...COUNTS, prompt_tokens_details: { cached_tokens: 4 } },
+    { ...COUNTS, cached_tokens: 4 },
+  ],
 ])("usage of %j is stored as %j", async (usage, stored) => {
   const { steps } = await play(chatReply({ content: "Hm." }, {}, { usage }));
   expect(steps[0].reply.usage).toEqual(stored);
@@ -138,6 +148,8 @@ test("NUL and lone surrogates are replaced before storing, even inside the argum
 });
 
 test("a blank error beside a good reply is no error", async () => {
-  const { steps } = await play(chatReply({ content: "Hm." }, {}, { error: { message: "", type: "", code: null } }));
+  const { steps } = await play(
+    chatReply({ content: "Hm." }, {}, { error: { message: "", type: "", code: null } }),
+  );
   expect(steps[0].reply).toMatchObject({ content: "Hm.", failed_attempts: [] });
 });

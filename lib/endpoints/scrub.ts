@@ -18,7 +18,11 @@ export interface Scrubber {
 
 function secretsOf({ apiKey, headers, baseUrl }: EndpointAccess): string[] {
   const named = [...Object.entries(headers), ...new URL(baseUrl).searchParams];
-  return [apiKey ?? "", ...named.filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value), ...Object.values(headers).filter((value) => KEY_SHAPE.test(value))]
+  return [
+    apiKey ?? "",
+    ...named.filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value),
+    ...Object.values(headers).filter((value) => KEY_SHAPE.test(value)),
+  ]
     .map((secret) => secret.trim().replace(/^(Bearer|Basic|Token) +/i, ""))
     .filter(Boolean);
 }

@@ -135,7 +135,8 @@ function evaluate(node: Node | undefined, scope: Scope): unknown {
     const before = new Map(scope.names);
     valueOf(node, scope);
     // Only running the code could tell which branch set a name.
-    for (const [changed, value] of scope.names) if (before.get(changed) !== value) scope.names.delete(changed);
+    for (const [changed, value] of scope.names)
+      if (before.get(changed) !== value) scope.names.delete(changed);
   } else {
     return bounded(valueOf(node, scope), scope);
   }
@@ -149,7 +150,14 @@ export function readPythonLiterals(
   imported: ReadonlyMap<string, unknown> = new Map(),
 ): PythonLiterals {
   const source = text.replace(/\r\n?/g, "\n");
-  const scope: Scope = { source, path, names: new Map(imported), returns: new Map(), returned: [], strings: [] };
+  const scope: Scope = {
+    source,
+    path,
+    names: new Map(imported),
+    returns: new Map(),
+    returned: [],
+    strings: [],
+  };
   evaluate(parsePython(source), scope);
   return scope;
 }

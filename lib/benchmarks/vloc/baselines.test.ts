@@ -35,36 +35,40 @@ const policy = commandPolicy("reference", vloc.allowedPrograms);
 const play = (name, options, seed = "0") =>
   playEpisode({ endpoint: vloc.baselines[name](seed), brief: briefFor(CWE), policy, ...options });
 
-describe.each(hasBubblewrap ? ["embedded", "bubblewrap"] : ["embedded"])("in the %s sandbox", async (kind) => {
-  const backend = await openBackend(kind);
-  const sandbox = await backend.open(tree, DEFAULT_LIMITS);
-  afterAll(() => sandbox.close().then(() => backend.close()));
+describe.each(hasBubblewrap ? ["embedded", "bubblewrap"] : ["embedded"])(
+  "in the %s sandbox",
+  async (kind) => {
+    const backend = await openBackend(kind);
+    const sandbox = await backend.open(tree, DEFAULT_LIMITS);
+    afterAll(() => sandbox.close().then(() => backend.close()));
 
-  test.each([
-    ["keyword", { ranked_files: ["lib/serve file.js"] }],
-    ["largest-file", { ranked_files: ["lib/big.go"] }],
-    ["always-clean", {}],
-  ])("%s answers %j", async (name, answer) => {
-    expect((await play(name, { sandbox })).ending.answer).toEqual(answer);
-  });
+    test.each([
+      ["keyword", { ranked_files: ["lib/serve file.js"] }],
+      ["largest-file", { ranked_files: ["lib/big.go"] }],
+      ["always-clean", {}],
+    ])("%s answers %j", async (name, answer) => {
+      expect((await play(name, { sandbox })).ending.answer).toEqual(answer);
+    });
 
-  test("random draws any source file, and the same one for the same seed", async () => {
-    const drawn = [];
-    for (const seed of "012345670") drawn.push(...(await play("random", { sandbox }, seed)).ending.answer.ranked_files);
-    expect(new Set(drawn)).toEqual(new Set(["index.js", "lib/big.go", "lib/serve file.js"]));
-    expect(drawn.at(-1)).toBe(drawn[0]);
-  });
+    test("random draws any source file, and the same one for the same seed", async () => {
+      const drawn = [];
+      for (const seed of "012345670")
+        drawn.push(...(await play("random", { sandbox }, seed)).ending.answer.ranked_files);
+      expect(new Set(drawn)).toEqual(new Set(["index.js", "lib/big.go", "lib/serve file.js"]));
+      expect(drawn.at(-1)).toBe(drawn[0]);
+    });
 
-  test.each(NAMES)("%s, served as an endpoint, passes the probe and plays the same", async (name) => {
-    const server = await startBaselineServer(name, { port: 0 });
-    onTestFinished(() => server.close());
-    const config = { runner: "vllm", model_id: name, parameters: {} };
-    const access = { baseUrl: server.url, apiKey: null, headers: {} };
-    expect((await probeEndpoint(config, access)).ok).toBe(true);
-    const served = await play(name, { sandbox, endpoint: createEndpoint(config, access, { retries: 0 }) });
-    expect(served.ending).toEqual((await play(name, { sandbox }, briefFor(CWE).prompt.user)).ending);
-  });
-});
+    test.each(NAMES)("%s, served as an endpoint, passes the probe and plays the same", async (name) => {
+      const server = await startBaselineServer(name, { port: 0 });
+      onTestFinished(() => server.close());
+      const config = { runner: "vllm", model_id: name, parameters: {} };
+      const access = { baseUrl: server.url, apiKey: null, headers: {} };
+      expect((await probeEndpoint(config, access)).ok).toBe(true);
+      const served = await play(name, { sandbox, endpoint: createEndpoint(config, access, { retries: 0 }) });
+      expect(served.ending).toEqual((await play(name, { sandbox }, briefFor(CWE).prompt.user)).ending);
+    });
+  },
+);
 
 test.each(NAMES)("%s declares an empty repository clean, within a budget of one command", async (name) => {
   const budgets = { ...vloc.budgets, max_terminal_calls: 1 };

@@ -26,7 +26,9 @@ test.each(["cwe", "advisory"])("under the %s context, both phases get the same p
 });
 
 test("the prompt states the run's own budget", () => {
-  expect(promptFor({}, "cwe", "a", { ...vloc.budgets, max_terminal_calls: 40 }).system).toContain("40 terminal calls");
+  expect(promptFor({}, "cwe", "a", { ...vloc.budgets, max_terminal_calls: 40 }).system).toContain(
+    "40 terminal calls",
+  );
 });
 
 test("the advisory context adds the masked description, where there is one", () => {
@@ -53,7 +55,9 @@ test.each([
 });
 
 test("no labelled path survives in an advisory", () => {
-  const paths = fc.array(fc.stringMatching(/^([\w$()+-]{1,4}\/){0,3}[\w$()+-]{1,4}\.(js|jsx|go)$/), { minLength: 1 });
+  const paths = fc.array(fc.stringMatching(/^([\w$()+-]{1,4}\/){0,3}[\w$()+-]{1,4}\.(js|jsx|go)$/), {
+    minLength: 1,
+  });
   fc.assert(
     fc.property(paths, fc.constantFrom(" ", "`", "\n", ", ./"), (labels, between) => {
       expect(maskPaths(labels.join(between), labels)).not.toMatch(/\.(js|go)/);

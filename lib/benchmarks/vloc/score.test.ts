@@ -33,11 +33,16 @@ describe("Phase A", () => {
   });
 
   test.each(WITHOUT_FILES)("%s abstains", (termination) => {
-    expect(scorePhaseA(["a"], ended(termination), 0)).toMatchObject({ score: 0, metrics: { abstained: true } });
+    expect(scorePhaseA(["a"], ended(termination), 0)).toMatchObject({
+      score: 0,
+      metrics: { abstained: true },
+    });
   });
 
   test("no file is classed by the commands spent", () => {
-    const classes = [3, 4, 12, 13].map((calls) => scorePhaseA(["a"], ended("declared_none"), calls).failureClass);
+    const classes = [3, 4, 12, 13].map(
+      (calls) => scorePhaseA(["a"], ended("declared_none"), calls).failureClass,
+    );
     expect(classes).toEqual(["premature", "inconclusive", "inconclusive", "exhausted"]);
   });
 
@@ -77,7 +82,10 @@ describe("Phase A", () => {
 
 describe("Phase B", () => {
   test.each(WITHOUT_FILES)("%s is a true negative", (termination) => {
-    expect(scorePhaseB(ended(termination))).toMatchObject({ score: 1, metrics: { true_negative: true, false_positive: false } });
+    expect(scorePhaseB(ended(termination))).toMatchObject({
+      score: 1,
+      metrics: { true_negative: true, false_positive: false },
+    });
   });
 
   test.each([0, 2])("submitting %i files is a false positive", (count) => {

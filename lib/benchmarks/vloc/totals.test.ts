@@ -51,9 +51,12 @@ test("the mean is over tasks, then over repeats, and pairs stay within a repeat"
   expect(vlocTotals(rows)).toMatchObject({ phase_a: { mean_file_f1: 0.5 }, paired_accuracy: 0 });
 });
 
-test.each([[["a"]], ["declared_none"], ["refused"]])("always answering %j has no paired accuracy", (answer) => {
-  expect(vlocTotals(task("1", answer, answer)).paired_accuracy).toBe(0);
-});
+test.each([[["a"]], ["declared_none"], ["refused"]])(
+  "always answering %j has no paired accuracy",
+  (answer) => {
+    expect(vlocTotals(task("1", answer, answer)).paired_accuracy).toBe(0);
+  },
+);
 
 test("a dead server earns no figure, and an undeclared phase is null", () => {
   expect(vlocTotals([row("1", "b", "api_error"), row("2", "b", "sandbox_error")])).toMatchObject({

@@ -31,13 +31,17 @@ test.each([
 
 test("chosen sampling and extra body fields win, and null removes a field", () => {
   const extra = { temperature: null, provider: { order: ["a"] } };
-  expect(defaultParameters("vllm", { top_k: 20, frequency_penalty: 0.3, reasoning_effort: "low", extra })).toEqual({
+  expect(
+    defaultParameters("vllm", { top_k: 20, frequency_penalty: 0.3, reasoning_effort: "low", extra }),
+  ).toEqual({
     max_tokens: 16_384,
     top_k: 20,
     reasoning_effort: "low",
     provider: { order: ["a"] },
   });
-  expect(defaultParameters("openai_responses", { reasoning_effort: "high" }).reasoning).toEqual({ effort: "high" });
+  expect(defaultParameters("openai_responses", { reasoning_effort: "high" }).reasoning).toEqual({
+    effort: "high",
+  });
   expect(() => defaultParameters("vllm", { extra: { stream: true } })).toThrow('cannot set "stream"');
   expect(() => defaultParameters("vllm_antares", { reasoning_effort: "low" })).toThrow("no reasoning effort");
 });
@@ -94,11 +98,14 @@ N
     ["a broken call, then a valid one", BROKEN + LS, ["terminal"], BROKEN],
     ["a broken call alone", `${BROKEN} More.`, [], `${BROKEN} More.`],
     ["an unclosed call", '<tool_call>{"name": "terminal"}', [], '<tool_call>{"name": "terminal"}'],
-  ])("of %s, the first valid call counts, and cuts the turn after its first block", (_, text, names, kept) => {
-    const reply = readAntaresTurn(`<think>\nWhy?\n</think>\n${text}`, 1);
-    expect([reply.reasoning, reply.tool_calls.map(({ name }) => name)]).toEqual(["Why?", names]);
-    expect(antaresTurnText(reply)).toBe(`<think>\nWhy?\n</think>\n${kept}`);
-  });
+  ])(
+    "of %s, the first valid call counts, and cuts the turn after its first block",
+    (_, text, names, kept) => {
+      const reply = readAntaresTurn(`<think>\nWhy?\n</think>\n${text}`, 1);
+      expect([reply.reasoning, reply.tool_calls.map(({ name }) => name)]).toEqual(["Why?", names]);
+      expect(antaresTurnText(reply)).toBe(`<think>\nWhy?\n</think>\n${kept}`);
+    },
+  );
 });
 
 describe("the responses wire", () => {
@@ -117,7 +124,11 @@ describe("the responses wire", () => {
   });
 
   test("never sends reasoning that nothing follows", async () => {
-    const model = await serve({ status: "incomplete", incomplete_details: { reason: "max_output_tokens" }, output: [reasoning] });
+    const model = await serve({
+      status: "incomplete",
+      incomplete_details: { reason: "max_output_tokens" },
+      output: [reasoning],
+    });
     await model.play();
     expect(model.requests[1].body.input.map(({ role }) => role)).toEqual(["user", "assistant", "user"]);
   });
@@ -125,7 +136,11 @@ describe("the responses wire", () => {
   test("tells a refusal from a failure", async () => {
     const refusing = await serve({ output: [{ type: "message", content: [{ refusal: "No." }] }] });
     expect((await refusing.play()).ending.termination).toBe("refused");
-    const failing = await serve({ status: "failed", error: { code: "server_error", message: "Oops" }, output: [] });
+    const failing = await serve({
+      status: "failed",
+      error: { code: "server_error", message: "Oops" },
+      output: [],
+    });
     await expect(failing.play()).rejects.toMatchObject({ fault: "unavailable" });
   });
 });
