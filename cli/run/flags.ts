@@ -83,7 +83,7 @@ function withProtocolFlags(command: Command): void {
     .optionsGroup("Protocol:")
     .addOption(choice("--commands <policy>", "which commands may run (default: parsed)", COMMAND_POLICIES))
     .addOption(
-      new Option("--permissive", "the same as --commands permissive").implies({ commands: "permissive" }),
+      new Option("--permissive", "the same as --commands permissive"),
     )
     .option("--wording <path>", "a wording file, a reference trace or a reference checkout")
     .addOption(choice("--context <level>", "what the agent is told (default: cwe)", CONTEXT_LEVELS))

@@ -2,7 +2,8 @@
 import type { JsonObject } from "@/lib/agent/trace";
 import { SUBMIT_FILES, SUBMIT_TOOLS } from "@/lib/benchmarks/vloc/tools";
 import { callArguments } from "@/lib/formats/call-arguments";
-import { traceTermination } from "@/lib/formats/reference/ending";
+import { formatCountOf } from "@/lib/format";
+import { submittedCount, traceTermination } from "@/lib/formats/reference/ending";
 import { SCORE_KEYS } from "@/lib/formats/reference/result";
 import type { Trace } from "@/lib/formats/reference/trace";
 import type { ReferenceEpisode } from "./read-reference";
@@ -45,12 +46,20 @@ export function disagreementsOf(
   if (labels && asSet(labels) !== asSet(ours.labelledFiles)) {
     found.push({ field: "ground_truth_files", claimed: labels, recomputed: ours.labelledFiles });
   }
-  if (!trace || result.submitted_nothing) return found;
-
-  const submitted = traceTermination(trace.steps, ours.maxTurns) === "submitted_files";
-  const files = submitted ? filesInTrace(trace) : null;
-  if (!submitted || (files && asSet(files) !== asSet(result.submitted_files))) {
-    found.push({ field: "submitted_files", claimed: result.submitted_files, recomputed: files });
-  }
+  const inTrace = trace && contradictionIn(trace, result.submitted_files, ours.maxTurns);
+  if (inTrace) found.push({ field: "submitted_files", claimed: result.submitted_files, recomputed: inTrace });
   return found;
+}
+
+/** What the trace submitted, where that is not what the result file says. A chat trace shows only how many. */
+function contradictionIn(trace: Trace, claimed: string[], maxTurns: number): string[] | string | null {
+  if (traceTermination(trace.steps, maxTurns) !== "submitted_files") {
+    return claimed.length > 0 ? "no submission" : null;
+  }
+  const files = filesInTrace(trace);
+  if (files) return asSet(files) === asSet(claimed) ? null : files;
+  const count = submittedCount(trace.steps) ?? claimed.length;
+  // A result file may have dropped repeated paths, but not all of them.
+  const fits = claimed.length <= count && (claimed.length > 0 || count === 0);
+  return fits ? null : formatCountOf(count, "file");
 }

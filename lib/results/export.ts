@@ -1,21 +1,13 @@
 // A run as files. They are made one episode at a time, so a run of any size fits in memory.
-import { jsonObjectSchema } from "@/lib/agent/trace";
-import { presentRun } from "@/lib/api/runs";
 import type { Queries } from "@/lib/db/types";
 import { readSteps, type FullEpisode } from "@/lib/episodes/read";
 import { jsonText } from "@/lib/formats/json";
 import { episodePath } from "@/lib/formats/reference/result";
-import { RUN_FILE, RUN_FILE_FORMAT } from "@/lib/formats/reference/run-file";
 import type { OnProgress } from "@/lib/progress";
 import { readRules, type NamedRun } from "@/lib/runs/read";
-import { summarySchema } from "@/lib/runs/schemas";
 import { atifTrajectory, KEY_COLUMNS, keyOf, referenceResult, referenceTrace } from "./episode-files";
-import { runTaskKeys } from "./run-tasks";
-
-export interface OutputFile {
-  path: string;
-  text: string;
-}
+import { referenceRunFiles } from "./run-files";
+import type { OutputFile } from "./write-files";
 
 /** The scored episodes and those in error, each with its path from the folder's root, less the ending. */
 export async function endedEpisodes(db: Queries, run: NamedRun): Promise<{ id: string; stem: string }[]> {
@@ -42,40 +34,6 @@ export async function referenceEpisodeFiles(db: Queries, run: NamedRun, id: stri
   return [
     ...(trace ? [{ path: `${stem}_trace.json`, text: jsonText(trace) }] : []),
     ...(result ? [{ path: `${stem}.json`, text: jsonText(result) }] : []),
-  ];
-}
-
-/** `run.json`, and `aggregate.json`, which like the reference's leaves out a phase that was not run. */
-export async function referenceRunFiles(db: Queries, run: NamedRun): Promise<OutputFile[]> {
-  const errors = await db.episode.findMany({
-    where: { runId: run.id, status: "error" },
-    select: { ...KEY_COLUMNS, termination: true, error: true, imported: true },
-    orderBy: { position: "asc" },
-  });
-  const reruns = await db.episode.findMany({
-    where: { runId: run.id, OR: [{ attempts: { gt: 1 } }, { resampled: true }] },
-    select: { ...KEY_COLUMNS, attempts: true, resampled: true },
-    orderBy: { position: "asc" },
-  });
-  const runFile = {
-    format: RUN_FILE_FORMAT,
-    ...presentRun(run),
-    wording: readRules(run).wording,
-    tasks: await runTaskKeys(db, run.id),
-    errors: errors.map((row) => ({
-      ...keyOf(row),
-      termination: row.termination,
-      error: row.error ?? "",
-      imported: jsonObjectSchema.nullable().parse(row.imported),
-    })),
-    reruns: reruns.map((row) => ({ ...keyOf(row), attempts: row.attempts, resampled: row.resampled })),
-  };
-  const totals = Object.entries(summarySchema.parse(run.summary).totals).filter(
-    ([, value]) => value !== null,
-  );
-  return [
-    { path: RUN_FILE, text: jsonText(runFile) },
-    { path: "aggregate.json", text: jsonText(Object.fromEntries(totals)) },
   ];
 }
 

@@ -5,8 +5,8 @@ import type { Db } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { episodeName } from "@/lib/formats/reference/result";
 import { planEpisodes, type PlannedEpisode } from "@/lib/runs/create";
+import type { Agent } from "@/lib/runs/schemas";
 import { keyOf } from "./episode-files";
-import { originalAgent } from "./harness";
 import { MAX_KEPT_DISAGREEMENTS } from "./import-notes";
 import { importRun, type Imported, type ImportOptions } from "./import-run";
 import { suiteOfResults } from "./import-suite";
@@ -51,11 +51,7 @@ export async function importReference(
     model: { label, type: type ?? runFile?.type, size: size ?? runFile?.size },
     suite,
     tasks,
-    agent: {
-      kind: "imported",
-      format: "reference",
-      declared: { agent: runFile && originalAgent(runFile.agent) },
-    } as const,
+    agent: importedAgent(runFile?.agent ?? null),
     protocol,
     wording: survey.wording,
     phases,
@@ -72,6 +68,11 @@ export async function importReference(
       reference_totals: stored.referenceTotals,
     };
   });
+}
+
+/** An export of an import, such as a static analyser's, stays what it was. */
+function importedAgent(agent: Agent | null): Extract<Agent, { kind: "imported" }> {
+  return agent?.kind === "imported" ? agent : { kind: "imported", format: "reference", declared: { agent } };
 }
 
 function shownProtocol({ evidence, wording }: Survey, assumed: Budgets): Protocol {

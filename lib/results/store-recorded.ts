@@ -4,17 +4,13 @@ import type { Ending, JsonObject } from "@/lib/agent/trace";
 import type { LedgerRow } from "@/lib/benchmarks/types";
 import type { Db, Run } from "@/lib/db/types";
 import type { TaskEpisode } from "@/lib/episodes/conclude";
-import { endingOf } from "@/lib/formats/reference/ending";
-import { episodeName, episodePath } from "@/lib/formats/reference/result";
-import type { RunFile } from "@/lib/formats/reference/run-file";
-import type { Trace } from "@/lib/formats/reference/trace";
-import { scanOf } from "@/lib/formats/sarif/findings";
+import { episodeName } from "@/lib/formats/reference/result";
 import type { OnProgress } from "@/lib/progress";
-import { importEpisode, type ImportedEpisode } from "@/lib/runs/import-episode";
+import { importEpisode } from "@/lib/runs/import-episode";
 import { readRules } from "@/lib/runs/read";
 import { disagreementsOf, type Disagreement } from "./disagreements";
 import { keyOf } from "./episode-files";
-import type { ReferenceEpisode } from "./read-reference";
+import { fromError, fromResult, historyFields } from "./recorded-episode";
 import type { Survey } from "./survey";
 
 export interface StoredResults {
@@ -38,7 +34,7 @@ export async function storeRecorded(
   const { benchmark } = rules;
   const maxTurns = rules.protocol.budgets.max_turns;
   const errors = new Map(survey.runFile?.errors.map((error) => [episodeName(error), error]));
-  const reruns = new Map(survey.runFile?.reruns.map((rerun) => [episodeName(rerun), rerun]));
+  const history = new Map(survey.runFile?.history.map((past) => [episodeName(past), past]));
   const episodes = await declaredEpisodes(db, run);
   const disagreements: StoredResults["disagreements"] = [];
   const brokenOff: string[] = [];
@@ -51,18 +47,18 @@ export async function storeRecorded(
     const path = survey.found.get(name)?.path;
     const recorded = path === undefined ? null : await survey.read(path);
     const input = recorded ? fromResult(recorded, maxTurns) : await fromError(errors.get(name), survey, run);
-    if (!input) continue;
+    const past = history.get(name);
+    if (!input) {
+      if (past?.resampled) await markResampled(db, episode.id);
+      continue;
+    }
 
     // Our own errors go on from their steps; only those of the reference have a result to set aside.
     const brokeOff = "error" in input.outcome && input.imported?.result !== undefined;
     anyBrokeOff ||= brokeOff;
     if (brokeOff && path) brokenOff.push(path);
-    if (brokeOff && resample)
-      await db.episode.update({ where: { id: episode.id }, data: { resampled: true } });
-    else {
-      const { attempts = 1, resampled = false } = reruns.get(name) ?? {};
-      await importEpisode(db, run, episode, { ...input, attempts, resampled });
-    }
+    if (brokeOff && resample) await markResampled(db, episode.id);
+    else await importEpisode(db, run, episode, { ...input, ...historyFields(past) });
 
     if ("error" in input.outcome && !brokeOff) continue;
     const ending = "error" in input.outcome ? NO_SUBMISSION : input.outcome;
@@ -81,6 +77,10 @@ export async function storeRecorded(
   return { disagreements, brokenOff, referenceTotals: anyBrokeOff ? benchmark.totals(ledger) : null };
 }
 
+async function markResampled(db: Db, id: string): Promise<void> {
+  await db.episode.update({ where: { id }, data: { resampled: true } });
+}
+
 export async function declaredEpisodes(db: Db, run: Run): Promise<TaskEpisode[]> {
   return db.episode.findMany({
     where: { runId: run.id },
@@ -89,41 +89,3 @@ export async function declaredEpisodes(db: Db, run: Run): Promise<TaskEpisode[]>
   });
 }
 
-function traceFields(trace: Trace | null): Pick<ImportedEpisode, "steps" | "systemPrompt" | "userPrompt"> {
-  return { steps: trace?.steps ?? [], systemPrompt: trace?.system, userPrompt: trace?.user };
-}
-
-const milliseconds = (seconds: number | null | undefined): number | null =>
-  seconds == null ? null : Math.round(seconds * 1000);
-
-function fromResult({ result, trace }: ReferenceEpisode, maxTurns: number): ImportedEpisode {
-  const outcome = endingOf(result, trace?.steps ?? null, maxTurns);
-  const scan = scanOf(result);
-  return {
-    outcome,
-    ...traceFields(trace),
-    ...(!trace && { toolCalls: result.n_tool_calls ?? 0, terminalCalls: result.n_terminal_calls ?? 0 }),
-    buildMs: milliseconds(result.build_time_s),
-    agentMs: milliseconds(result.agent_time_s),
-    imported: {
-      ...(trace && { dialect: trace.dialect }),
-      ...(scan && { scan }),
-      ...("error" in outcome && { result: result as JsonObject }),
-    },
-  };
-}
-
-async function fromError(
-  recorded: RunFile["errors"][number] | undefined,
-  survey: Survey,
-  run: Run,
-): Promise<ImportedEpisode | null> {
-  if (!recorded) return null;
-  const { termination, error, imported } = recorded;
-  const trace = await survey.readErrorTrace(episodePath(recorded, run.repeats));
-  return {
-    outcome: { termination, error },
-    ...traceFields(trace),
-    imported: { ...imported, ...(trace && { dialect: trace.dialect }) },
-  };
-}

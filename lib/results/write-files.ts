@@ -5,7 +5,11 @@ import writeFileAtomic from "write-file-atomic";
 import { messageOf, VlocError } from "@/lib/errors";
 import { RESULT_NAME } from "@/lib/formats/reference/result";
 import { parseRunFile, RUN_FILE, type RunFile } from "@/lib/formats/reference/run-file";
-import type { OutputFile } from "./export";
+
+export interface OutputFile {
+  path: string;
+  text: string;
+}
 
 /** A reader sees a file whole or not at all. Returns how many were written. */
 export async function writeFiles(

@@ -19,6 +19,13 @@ export function traceTermination(steps: readonly Step[], maxTurns: number): Scor
   return steps.length >= maxTurns ? "turns_exhausted" : null;
 }
 
+/** How many files the last turn's receipt counts; null without such a receipt. */
+export function submittedCount(steps: readonly Step[]): number | null {
+  const receipt = steps.at(-1)?.results.find(({ kind }) => kind === "submitted");
+  const count = /^Submitted (\d+) file/.exec(receipt?.content ?? "")?.[1];
+  return count === undefined ? null : Number(count);
+}
+
 /** `steps` is null when the result came without a trace. */
 export function endingOf(
   result: ReferenceResult,
@@ -29,12 +36,18 @@ export function endingOf(
   if (stated === "api_error" || stated === "sandbox_error") {
     return { termination: stated, error: `The result file records ${stated}.` };
   }
-  if (!result.submitted_nothing) return { termination: "submitted_files", answer: answerOf(result) };
+  const submission: Ending = { termination: "submitted_files", answer: answerOf(result) };
+  if (result.submitted_files.length > 0 || stated === "submitted_files") return submission;
 
+  // No file is named, so this is an empty list or no submission, which Phase B scores as opposites.
   const termination = stated ?? (steps && traceTermination(steps, maxTurns));
   if (termination === "submitted_files") {
-    return brokenOff("The episode ended with a submission, but its result file says that there was none.");
+    return submittedCount(steps ?? []) === 0
+      ? submission
+      : brokenOff("The trace ends by submitting files, but the result file names none.");
   }
+  const claimsNone = result.submitted_nothing || result.abstained === true || result.true_negative === true;
+  if (!termination && !steps && !claimsNone) return submission;
   if (termination) return { termination, answer: termination === "declared_none" ? {} : null };
   return brokenOff(
     steps

@@ -9,6 +9,8 @@ import { parseJson } from "../json";
 export const RUN_FILE = "run.json";
 export const RUN_FILE_FORMAT = "vloc-run/1";
 
+const count = z.int32().nonnegative();
+
 const episodeKey = z.object({
   task: z.string(),
   phase: z.enum(PHASES),
@@ -32,7 +34,7 @@ export const runFileSchema = z.object({
   wording: wordingSchema.nullable(),
   execution: executionSchema,
   phases: z.array(z.enum(PHASES)).min(1),
-  repeats: z.number().int().positive(),
+  repeats: z.int32().positive(),
   tasks: z.array(z.string()).min(1),
   /** Episodes in error, which have no result file. `imported` is what an import had found for one. */
   errors: z.array(
@@ -42,9 +44,17 @@ export const runFileSchema = z.object({
       imported: jsonObjectSchema.nullable(),
     }),
   ),
-  /** Episodes that took more than one attempt, or were run again from the start. */
-  reruns: z.array(
-    episodeKey.extend({ attempts: z.number().int().min(0).max(1_000_000), resampled: z.boolean() }),
+  /** What the reference's files have no key for. Times give a run its duration, and with it a GPU's cost. */
+  history: z.array(
+    episodeKey.extend({
+      attempts: count,
+      retries: count,
+      resampled: z.boolean(),
+      build_ms: count.nullable(),
+      agent_ms: count.nullable(),
+      started_at: z.iso.datetime().nullable(),
+      finished_at: z.iso.datetime().nullable(),
+    }),
   ),
 });
 export type RunFile = z.infer<typeof runFileSchema>;

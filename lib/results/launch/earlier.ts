@@ -6,6 +6,8 @@ import { unknownRun } from "@/lib/runs/model";
 import { findRun, readRules, type NamedRun } from "@/lib/runs/read";
 import { OPERATOR } from "@/lib/runs/visibility";
 import { buryDeadWorkers } from "@/lib/runs/workers";
+import { reproduceCommand } from "../reproduce";
+import { requireRun } from "../require-run";
 import { withSource } from "../source";
 import { coverageOf, surveyResults, type Survey } from "../survey";
 import { readRunFile } from "../write-files";
@@ -56,6 +58,14 @@ export async function findEarlier(
 
   const needsSurvey = outputDir !== undefined && (!run || run.status === "held");
   return { run, survey: needsSurvey ? await surveyFolder(outputDir) : null };
+}
+
+/** A run's address and key are never stored, so its id alone cannot take it up again. */
+export async function refuseBareResume(db: Db, { resume, baseline, modelName }: RunRequest): Promise<void> {
+  if (typeof resume !== "string" || baseline !== undefined || modelName !== undefined) return;
+  const command = await reproduceCommand(db, await requireRun(db, resume));
+  if (command === null) return;
+  throw new VlocError("invalid_input", `--resume needs the run's flags again:\n  ${command} --resume ${resume}`);
 }
 
 async function latestRun(db: Db, suite: Suite, label: string): Promise<NamedRun> {

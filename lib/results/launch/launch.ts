@@ -4,17 +4,20 @@ import { persist } from "@/lib/db/persist";
 import type { Db, Run, Store } from "@/lib/db/types";
 import { formatCountOf } from "@/lib/format";
 import type { Progress } from "@/lib/progress";
-import { createRun, extendRun } from "@/lib/runs/create";
+import { createRun } from "@/lib/runs/create";
 import { executeRun } from "@/lib/runs/execute";
 import { saveModel } from "@/lib/runs/model";
 import { readRules, type NamedRun } from "@/lib/runs/read";
 import { summarySchema, type Verification } from "@/lib/runs/schemas";
 import { requireRun } from "../require-run";
+import { aggregateFile } from "../run-files";
 import { scoresText } from "../scores-text";
 import { storeRecorded } from "../store-recorded";
 import type { Survey } from "../survey";
+import { writeFiles } from "../write-files";
 import { catchUp, setAside, writeEpisode, writeTotals } from "./output-folder";
 import type { Reporting, RunPlan } from "./plan";
+import { widenRun } from "./widen";
 
 /** Episodes that ran elsewhere were not measured here, so neither is the run that holds them. */
 const UNVERIFIED: Verification = { recomputed: false, replayed: 0 };
@@ -36,13 +39,21 @@ export async function launchRun(
   }
   onNotice(openingLine(run));
 
+  let latest: Run = run;
   await reporting.withProgress((report) =>
     executeRun(store, id, {
       access: plan.access,
       signal,
       onNotice,
-      onProgress: (settled) => report(progressOf(settled, run.suite.benchmark)),
-      onEpisode: (episodeId) => (folder === undefined ? undefined : writeEpisode(db, run, folder, episodeId)),
+      onProgress(settled) {
+        latest = settled;
+        report(progressOf(settled, run.suite.benchmark));
+      },
+      async onEpisode(episodeId) {
+        if (folder === undefined) return;
+        await writeEpisode(db, run, folder, episodeId);
+        await writeFiles(folder, [aggregateFile(latest)]);
+      },
     }),
   );
   const ended = await current();
@@ -55,10 +66,10 @@ async function declare(db: Db, { run, survey, declaration }: RunPlan): Promise<R
     const { id } = await createRun(db, declaration);
     return db.run.update({ where: { id }, data: { verification: survey ? UNVERIFIED : undefined } });
   }
-  const { model, concurrency, execution, phases } = declaration;
+  const { model, concurrency, execution, isPublic } = declaration;
   await saveModel(db, model);
-  await db.run.update({ where: { id: run.id }, data: { concurrency, execution } });
-  return extendRun(db, run.id, phases);
+  await db.run.update({ where: { id: run.id }, data: { concurrency, execution, isPublic: run.isPublic && isPublic } });
+  return widenRun(db, run.id, declaration);
 }
 
 async function adopt(

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { persist } from "@/lib/db/persist";
 import type { Db } from "@/lib/db/types";
 import type { NamedRun } from "@/lib/runs/read";
-import { endedEpisodes, referenceEpisodeFiles, referenceRunFiles } from "../export";
+import { endedEpisodes, referenceEpisodeFiles } from "../export";
+import { referenceRunFiles } from "../run-files";
 import { writeFiles } from "../write-files";
 
 export async function writeEpisode(db: Db, run: NamedRun, folder: string, episodeId: string): Promise<void> {

@@ -12,15 +12,13 @@ import { preflight } from "@/lib/runs/preflight";
 import { readRules } from "@/lib/runs/read";
 import type { Execution } from "@/lib/runs/schemas";
 import { KEY_COLUMNS, keyOf } from "../episode-files";
-import { originalAgent } from "../harness";
 import { refuseStrays } from "../import-reference";
-import { runTaskKeys } from "../run-tasks";
-import { agentFor, probed } from "./agent";
-import { findEarlier, phasesOf, type Earlier } from "./earlier";
+import { agentFor, looksWrong, probed } from "./agent";
+import { findEarlier, phasesOf, refuseBareResume, type Earlier } from "./earlier";
 import type { RunRequest } from "./request";
 import { executionFor, rulesFor, shownProtocol } from "./rules";
 import { suiteFor, tasksFor } from "./tasks";
-import { refuseChanges, type Terms } from "./terms";
+import { recordedTerms, refuseChanges, type Terms } from "./terms";
 
 export const DEFAULT_WORKERS = 4;
 
@@ -39,6 +37,7 @@ export interface RunPlan extends Earlier {
 export async function planRun(store: Store, request: RunRequest, reporting: Reporting): Promise<RunPlan> {
   const { db } = store;
   const { signal, onNotice } = reporting;
+  await refuseBareResume(db, request);
   const suite = await suiteFor(store, request, onNotice);
   const benchmark = benchmarkNamed(suite.benchmark);
   const chosen = agentFor(request, benchmark);
@@ -77,11 +76,16 @@ export async function planRun(store: Store, request: RunRequest, reporting: Repo
   const episodes = planEpisodes({ tasks, protocol, phases, repeats });
   if (earlier.survey) refuseStrays(earlier.survey, episodes);
 
+  // Snapshots can take an hour to fetch, so an endpoint that is plainly wrong is reported first.
+  const probedFirst = request.probe && (await looksWrong(chosen, signal)) ? await probed(chosen, signal, onNotice) : null;
   const left = await unscored(db, earlier, episodes);
+  if (earlier.run && left.some(({ phase }) => request.phases?.includes(phase) === false)) {
+    onNotice("The other phase is part of this run, so its unfinished episodes run too.");
+  }
   await reporting.withProgress((onProgress) =>
     preflight(store, { ...check, sandbox, episodes: left, onProgress }),
   );
-  const agent = request.probe ? await probed(chosen, signal, onNotice) : chosen.agent;
+  const agent = probedFirst ?? (request.probe ? await probed(chosen, signal, onNotice) : chosen.agent);
   refuseChanges(earlierTerms, { ...terms, agent });
   if (
     agent.kind === "endpoint" &&
@@ -131,22 +135,6 @@ function phasesFor(request: RunRequest, benchmark: Benchmark, earlier: Earlier):
     );
   }
   return PHASES.filter((phase) => asked.includes(phase) || begun.includes(phase));
-}
-
-/** Null for a new run, and for a folder that records none. */
-async function recordedTerms(db: Db, { run, survey }: Earlier): Promise<Terms | null> {
-  if (!run) return survey?.runFile ? { ...survey.runFile, agent: originalAgent(survey.runFile.agent) } : null;
-  const { agent, protocol } = readRules(run);
-  return {
-    model: run.model.label,
-    revision: run.revision,
-    suite: run.suite.name,
-    suite_version: run.suite.version,
-    tasks: await runTaskKeys(db, run.id),
-    repeats: run.repeats,
-    agent,
-    protocol,
-  };
 }
 
 async function unscored(db: Db, { run }: Earlier, episodes: PlannedEpisode[]): Promise<PlannedEpisode[]> {

@@ -43,6 +43,7 @@ export interface RunFlags extends AdvisoryFilter {
   repeats: number;
 
   commands?: CommandPolicyName;
+  permissive?: boolean;
   wording?: string;
   context?: Protocol["context"];
   maxTurns?: number;
@@ -83,6 +84,9 @@ export async function readConfig(path: string, onNotice: (text: string) => void)
 
 /** In a reference checkout, its config, wording and output folder are the defaults, as they are for its own command. */
 export async function readRequest(flags: RunFlags, onNotice: (text: string) => void): Promise<RunRequest> {
+  if (flags.permissive && (flags.commands ?? "permissive") !== "permissive") {
+    throw new VlocError("invalid_input", `--permissive contradicts --commands ${flags.commands}: give one.`);
+  }
   const forReference = (flags.suite ?? DEFAULT_SUITE) === DEFAULT_SUITE;
   const stock = forReference && existsSync(STOCK_CONFIG) ? STOCK_CONFIG : undefined;
   const path = flags.config ?? stock;
@@ -102,6 +106,7 @@ export async function readRequest(flags: RunFlags, onNotice: (text: string) => v
     phases: settings.eval.phases,
     workers: settings.eval.workers,
     resume: (settings.eval.resume && outputDir !== undefined) || undefined,
+    commands: flags.permissive ? "permissive" : undefined,
     ...flags,
     outputDir,
     settings,

@@ -1,16 +1,21 @@
 // What may not change between a run's first episode and its last.
 import { isDeepStrictEqual } from "node:util";
 import type { Protocol } from "@/lib/benchmarks/protocol";
+import type { Db } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { formatCountOf } from "@/lib/format";
-import { hashJson } from "@/lib/hash";
+import { readRules } from "@/lib/runs/read";
 import type { Agent } from "@/lib/runs/schemas";
+import { originalAgent } from "../harness";
+import { runTaskKeys } from "../run-tasks";
+import type { Earlier } from "./earlier";
 
 export interface Terms {
   model: string;
   revision: string | null;
   suite: string;
   suite_version: string;
+  /** More may be added, but none dropped: the totals cover every task that was begun. */
   tasks: readonly string[];
   repeats: number;
   /** Null where it is not known: for results of the reference, and before the probe has settled the parameters. */
@@ -18,12 +23,27 @@ export interface Terms {
   protocol: Protocol;
 }
 
-function facts({ protocol, tasks, ...terms }: Terms): Record<string, unknown> {
+/** Null for a new run, and for a folder that records none. */
+export async function recordedTerms(db: Db, { run, survey }: Earlier): Promise<Terms | null> {
+  if (!run) return survey?.runFile ? { ...survey.runFile, agent: originalAgent(survey.runFile.agent) } : null;
+  const { agent, protocol } = readRules(run);
+  return {
+    model: run.model.label,
+    revision: run.revision,
+    suite: run.suite.name,
+    suite_version: run.suite.version,
+    tasks: await runTaskKeys(db, run.id),
+    repeats: run.repeats,
+    agent,
+    protocol,
+  };
+}
+
+function facts({ protocol, ...terms }: Terms): Record<string, unknown> {
   return {
     label: terms.model,
     revision: terms.revision,
     suite: `${terms.suite} ${terms.suite_version}`,
-    tasks: `${formatCountOf(tasks.length, "task")} ${hashJson(tasks.toSorted()).slice(0, 6)}`,
     repeats: terms.repeats,
     wording: protocol.wording?.hash,
     commands: protocol.commands,
@@ -40,7 +60,7 @@ function agentFacts(agent: Agent): Record<string, unknown> {
 }
 
 /** Such as `temperature was 0.3 and is now 1`. */
-export function changesBetween(before: Terms, now: Terms): string[] {
+function changesBetween(before: Terms, now: Terms): string[] {
   const pairs = [[facts(before), facts(now)]];
   if (before.agent && now.agent) pairs.unshift([agentFacts(before.agent), agentFacts(now.agent)]);
   const shown = (value: unknown): string => (value == null ? "unset" : JSON.stringify(value));
@@ -53,6 +73,9 @@ export function changesBetween(before: Terms, now: Terms): string[] {
 
 export function refuseChanges(before: Terms, now: Terms): void {
   const changes = changesBetween(before, now);
+  const kept = new Set(now.tasks);
+  const dropped = before.tasks.filter((key) => !kept.has(key));
+  if (dropped.length > 0) changes.push(`${formatCountOf(dropped.length, "task")} would be left out, such as ${dropped[0]}`);
   if (changes.length === 0) return;
   throw new VlocError(
     "conflict",

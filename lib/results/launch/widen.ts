@@ -1,0 +1,36 @@
+import type { Db, Run } from "@/lib/db/types";
+import { episodeName } from "@/lib/formats/reference/result";
+import { newId } from "@/lib/id";
+import { planEpisodes, tableKeyOf, type RunDeclaration } from "@/lib/runs/create";
+import { settleRun } from "@/lib/runs/settle";
+import { KEY_COLUMNS, keyOf } from "../episode-files";
+
+/** Adds the episodes that a run lacks: Phase B after Phase A, or all tasks after a trial with `--n-limit`. */
+export function widenRun(db: Db, runId: string, declaration: RunDeclaration): Promise<Run> {
+  const { suite, tasks, protocol } = declaration;
+  const plan = planEpisodes(declaration);
+  return settleRun(db, runId, async (_run, tx) => {
+    const stored = await tx.episode.findMany({ where: { runId }, select: KEY_COLUMNS });
+    const present = new Set(stored.map((episode) => episodeName(keyOf(episode))));
+    await tx.episode.createMany({
+      data: plan
+        .filter((episode) => !present.has(episodeName(keyOf(episode))))
+        .map(({ task, ...episode }, index) => ({
+          ...episode,
+          id: newId(),
+          runId,
+          taskId: task.id,
+          position: stored.length + index,
+        })),
+    });
+    await tx.run.update({
+      where: { id: runId },
+      data: {
+        phases: [...new Set(plan.map(({ phase }) => phase))].sort(),
+        taskCount: tasks.length,
+        tableKey: tableKeyOf(suite, tasks, protocol),
+      },
+    });
+    return null;
+  });
+}

@@ -1,0 +1,64 @@
+// What a results folder holds of one episode, in the form that is stored.
+import type { JsonObject } from "@/lib/agent/trace";
+import type { Run } from "@/lib/db/types";
+import { endingOf } from "@/lib/formats/reference/ending";
+import { episodePath } from "@/lib/formats/reference/result";
+import type { RunFile } from "@/lib/formats/reference/run-file";
+import type { Trace } from "@/lib/formats/reference/trace";
+import { scanOf } from "@/lib/formats/sarif/findings";
+import type { ImportedEpisode } from "@/lib/runs/import-episode";
+import type { ReferenceEpisode } from "./read-reference";
+import type { Survey } from "./survey";
+
+function traceFields(trace: Trace | null): Pick<ImportedEpisode, "steps" | "systemPrompt" | "userPrompt"> {
+  return { steps: trace?.steps ?? [], systemPrompt: trace?.system, userPrompt: trace?.user };
+}
+
+const milliseconds = (seconds: number | null | undefined): number | null =>
+  seconds == null ? null : Math.round(seconds * 1000);
+
+export function fromResult({ result, trace }: ReferenceEpisode, maxTurns: number): ImportedEpisode {
+  const outcome = endingOf(result, trace?.steps ?? null, maxTurns);
+  const scan = scanOf(result);
+  return {
+    outcome,
+    ...traceFields(trace),
+    ...(!trace && { toolCalls: result.n_tool_calls ?? 0, terminalCalls: result.n_terminal_calls ?? 0 }),
+    buildMs: milliseconds(result.build_time_s),
+    agentMs: milliseconds(result.agent_time_s),
+    imported: {
+      ...(trace && { dialect: trace.dialect }),
+      ...(scan && { scan }),
+      ...("error" in outcome && { result: result as JsonObject }),
+    },
+  };
+}
+
+export async function fromError(
+  recorded: RunFile["errors"][number] | undefined,
+  survey: Survey,
+  run: Run,
+): Promise<ImportedEpisode | null> {
+  if (!recorded) return null;
+  const { termination, error, imported } = recorded;
+  const trace = await survey.readErrorTrace(episodePath(recorded, run.repeats));
+  return {
+    outcome: { termination, error },
+    ...traceFields(trace),
+    imported: { ...imported, ...(trace && { dialect: trace.dialect }) },
+  };
+}
+
+export function historyFields(past: RunFile["history"][number] | undefined): Partial<ImportedEpisode> & { retries?: number } {
+  if (!past) return { attempts: 1 };
+  const date = (text: string | null): Date | null => (text === null ? null : new Date(text));
+  return {
+    attempts: past.attempts,
+    retries: past.retries,
+    resampled: past.resampled,
+    buildMs: past.build_ms,
+    agentMs: past.agent_ms,
+    startedAt: date(past.started_at),
+    finishedAt: date(past.finished_at),
+  };
+}
