@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Store } from "@/lib/db/types";
 import { VlocError } from "./errors";
 
-const FINGERPRINT = "secret_fingerprint";
+export const SECRET_FINGERPRINT = "secret_fingerprint";
 
 function generated(home: string, name: string): string {
   const path = join(/* turbopackIgnore: true */ home, name);
@@ -44,9 +44,9 @@ export function secret({ settings, embedded }: Store): string {
 /** Processes with different secrets could not read each other's keys, so the second one is refused. */
 export async function checkSecret(store: Store): Promise<void> {
   if (store.embedded || store.settings.secret === undefined) return;
-  const value = scryptSync(secret(store), FINGERPRINT, 16).toString("hex");
-  await store.db.setting.createMany({ data: { key: FINGERPRINT, value }, skipDuplicates: true });
-  const stored = await store.db.setting.findUniqueOrThrow({ where: { key: FINGERPRINT } });
+  const value = scryptSync(secret(store), SECRET_FINGERPRINT, 16).toString("hex");
+  await store.db.setting.createMany({ data: { key: SECRET_FINGERPRINT, value }, skipDuplicates: true });
+  const stored = await store.db.setting.findUniqueOrThrow({ where: { key: SECRET_FINGERPRINT } });
   if (stored.value !== value) {
     throw new VlocError(
       "invalid_input",
