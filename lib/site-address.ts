@@ -1,11 +1,22 @@
 import { z } from "zod";
 import { readSetting, writeSetting } from "@/lib/db/setting";
 import type { Queries } from "@/lib/db/types";
+import { readEnvironment } from "./settings";
 
 const KEY = "site_address";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 3000;
+
+const environmentSchema = z.object({
+  VLOC_PUBLIC_URL: z.url({ protocol: /^https?$/, error: "must look like https://vloc.example.org" }).optional(),
+});
+
+/** Where people reach the site, when that is not where it listens. */
+export function readPublicAddress(): string | null {
+  const { VLOC_PUBLIC_URL: url } = readEnvironment(environmentSchema);
+  return url ? new URL(url).origin : null;
+}
 
 export function rememberSiteAddress(db: Queries, address: string): Promise<void> {
   return writeSetting(db, KEY, address);

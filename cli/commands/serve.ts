@@ -5,7 +5,7 @@ import { enqueue } from "@/lib/db/queue";
 import type { Store } from "@/lib/db/types";
 import { STARTER_JOB } from "@/lib/runs/starter-status";
 import { adminToken, secret } from "@/lib/secrets";
-import { DEFAULT_HOST, DEFAULT_PORT, rememberSiteAddress } from "@/lib/site-address";
+import { DEFAULT_HOST, DEFAULT_PORT, readPublicAddress, rememberSiteAddress } from "@/lib/site-address";
 import { SANDBOX_KINDS, type SandboxChoice } from "@/sandbox/types";
 import { wholeNumber, withExample } from "../flags";
 import { note, print, printJson } from "../output";
@@ -52,13 +52,14 @@ export function define(command: Command): void {
 
 async function serve(store: Store, site: Site, flags: Flags, stop: Promise<StopCause>): Promise<void> {
   secret(store);
-  await rememberSiteAddress(store.db, site.address);
+  const address = readPublicAddress() ?? site.address;
+  await rememberSiteAddress(store.db, address);
   if (flags.starter) await enqueue(store.db, STARTER_JOB, { sandbox: flags.sandbox }, STARTER_JOB);
   const stopWorker = flags.worker ? superviseWorker(["--sandbox", flags.sandbox]) : null;
   let cause: StopCause | undefined;
   try {
     await site.open();
-    announce(store, site.address, flags);
+    announce(store, address, flags);
     cause = await stop;
     note("Stopping…");
   } finally {

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import split from "split2";
 import { z } from "zod";
 import { messageOf, VlocError } from "@/lib/errors";
 import { BATCH_CHARS, headerSchema, type Header } from "./format";
@@ -15,9 +15,9 @@ export interface BackupReader {
 }
 
 export async function readBackup(path: string): Promise<BackupReader> {
-  // A failure of either stream reaches the reader of the lines.
-  const input = pipeline(createReadStream(path), createGunzip(), () => {});
-  const lines = createInterface({ input })[Symbol.asyncIterator]();
+  // A failure of any stream reaches the reader of the lines.
+  const input = pipeline(createReadStream(path), createGunzip({ chunkSize: 2 ** 20 }), split(), () => {});
+  const lines: AsyncIterator<string> = input[Symbol.asyncIterator]();
 
   async function next<Value>(schema: z.ZodType<Value>): Promise<Value> {
     try {
