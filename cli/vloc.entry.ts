@@ -2,6 +2,13 @@ import { Command, CommanderError } from "commander";
 import manifest from "@/package.json";
 import { COMMANDS } from "./commands";
 
+// A reader that has had enough, such as `head`, is no reason to abandon the work.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
 const program = new Command("vloc")
   .description("Measure how well agents find vulnerable code, and open the trace behind every number.")
   .version(manifest.version)

@@ -18,3 +18,9 @@ test("bad usage exits 2, and under --json is one JSON document", async () => {
   const { exitCode, stdout } = await vloc("rnu", "--json");
   expect([exitCode, JSON.parse(stdout).error.message]).toEqual([2, expect.stringContaining("unknown command")]);
 });
+
+test("output into a closed pipe is no error", async () => {
+  const child = vloc("run", "--help");
+  child.stdout.destroy();
+  expect(await child).toMatchObject({ exitCode: 0, stderr: "" });
+});
