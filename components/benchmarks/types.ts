@@ -13,7 +13,10 @@ export interface VerdictProps {
   termination: Termination;
   answer: JsonObject | null;
   score: Score;
+  /** Null without steps, as in a scan. */
   facts: TraceFacts | null;
+  /** Labelled files that the snapshot does not hold. */
+  absentFiles: readonly string[];
 }
 
 export interface TotalsProps {
@@ -25,7 +28,7 @@ export interface TotalsProps {
 
 /** What a benchmark adds to the run and episode pages. Both components are rendered on the server. */
 export interface BenchmarkView {
-  /** The answer against the labels, with the scores. It is hidden with the answer. */
+  /** The answer against the labels, with the scores. It is hidden with the answer. `FileLink` and `StepLink` work in it. */
   Verdict(props: VerdictProps): ReactNode;
   /** A run's figures, each linking to its episodes. */
   Totals(props: TotalsProps): ReactNode;

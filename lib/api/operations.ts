@@ -1,3 +1,4 @@
+import { operations as episodes } from "./episodes";
 import { operations as leaderboard } from "./leaderboard";
 import type { Operation } from "./operation";
 import { operations as runs } from "./runs";
@@ -6,4 +7,11 @@ import { operations as submissions } from "./submissions";
 import { operations as tasks } from "./tasks";
 
 /** Every route of the API. */
-export const OPERATIONS: readonly Operation[] = [leaderboard, runs, tasks, submissions, status].flat();
+export const OPERATIONS: readonly Operation[] = [
+  leaderboard,
+  runs,
+  episodes,
+  tasks,
+  submissions,
+  status,
+].flat();

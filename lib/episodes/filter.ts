@@ -34,7 +34,20 @@ export const TROUBLES = {
   resampled: "Resampled",
 } as const;
 
-export const SORT_KEYS = ["task", "score", "commands", "tokens", "time", "size"] as const;
+export const SORT_KEYS = [
+  "task",
+  "phase",
+  "score",
+  "failure",
+  "termination",
+  "evidence",
+  "ecosystem",
+  "cwe",
+  "size",
+  "commands",
+  "tokens",
+  "time",
+] as const;
 export type SortKey = (typeof SORT_KEYS)[number];
 
 export interface EpisodeFilter {
@@ -62,7 +75,7 @@ export interface EpisodeFilter {
   order?: "asc" | "desc";
 }
 
-function queryOf(values: object): string {
+export function queryOf(values: object): string {
   const pairs = Object.entries(values).filter(([, value]) => value !== undefined && value !== "");
   const query = new URLSearchParams(pairs.map(([key, value]) => [key, String(value)])).toString();
   return query && `?${query}`;

@@ -1,10 +1,12 @@
 import { stepSchema, type Step } from "@/lib/agent/trace";
 import type { Episode, Queries, Task } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
 import type { NamedRun } from "@/lib/runs/read";
 import { visibleRuns, type Viewer } from "@/lib/runs/visibility";
 import { storableText } from "@/lib/text";
 
-export type FullEpisode = Episode & { task: Task; run: NamedRun; steps: Step[] };
+export type NamedEpisode = Episode & { task: Task; run: NamedRun };
+export type FullEpisode = NamedEpisode & { steps: Step[] };
 
 /** An episode's steps from number `from` on. */
 export async function readSteps(db: Queries, episodeId: string, from = 1): Promise<Step[]> {
@@ -16,10 +18,36 @@ export async function readSteps(db: Queries, episodeId: string, from = 1): Promi
 }
 
 /** Null when there is no such episode, or the viewer may not see its run. */
-export async function readEpisode(db: Queries, id: string, viewer: Viewer): Promise<FullEpisode | null> {
-  const episode = await db.episode.findFirst({
+export function findEpisode(db: Queries, id: string, viewer: Viewer): Promise<NamedEpisode | null> {
+  return db.episode.findFirst({
     where: { id: storableText(id), run: visibleRuns(viewer) },
     include: { task: true, run: { include: { model: true, suite: true } } },
   });
+}
+
+export async function requireEpisode(db: Queries, id: string, viewer: Viewer): Promise<NamedEpisode> {
+  const episode = await findEpisode(db, id, viewer);
+  if (!episode) throw new VlocError("not_found", `There is no episode ${id}.`);
+  return episode;
+}
+
+export async function readEpisode(db: Queries, id: string, viewer: Viewer): Promise<FullEpisode | null> {
+  const episode = await findEpisode(db, id, viewer);
   return episode && { ...episode, steps: await readSteps(db, episode.id) };
+}
+
+/** Changes whenever a running episode's page would. Only the last step ever grows. */
+export function progressMark({ status }: Pick<Episode, "status">, last: Step | undefined): string {
+  return [status, last?.number ?? 0, last?.results.length ?? 0, Number(Boolean(last?.nudge))].join(" ");
+}
+
+export async function readProgressMark(db: Queries, episode: Episode): Promise<string> {
+  const count = await db.step.count({ where: { episodeId: episode.id } });
+  return progressMark(episode, (await readSteps(db, episode.id, count)).at(-1));
+}
+
+/** Whether more steps may come: a stopped run leaves its unfinished episodes as they are. */
+export function isLive({ status, run }: NamedEpisode): boolean {
+  if (status === "scored" || status === "error") return false;
+  return status === "running" || run.status === "running";
 }

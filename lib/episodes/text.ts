@@ -36,6 +36,8 @@ export interface Segment {
   text: string;
   isLabel: boolean;
   isMatch: boolean;
+  /** A match can span several segments; this marks its first. */
+  startsMatch: boolean;
 }
 
 /** Splits one block of `text` wherever a labelled path or a search match starts or ends. */
@@ -56,6 +58,7 @@ export function segmentsOf(
       text: text.slice(at, starts[index + 1] ?? to),
       isLabel: ownLabels.some(covers),
       isMatch: ownMatches.some(covers),
+      startsMatch: ownMatches.some(([start]) => start === at),
     };
   });
 }

@@ -1,6 +1,6 @@
 // What an episode's page has open, as it stands in the URL. Light: client components import it.
 
-export const PANELS = ["replay", "repository", "patch", "prompt", "details"] as const;
+export const PANELS = ["replay", "repository", "patch", "prompt", "beside", "details"] as const;
 export type Panel = (typeof PANELS)[number];
 
 export interface EpisodeView {
@@ -11,4 +11,19 @@ export interface EpisodeView {
   line?: number;
   show?: "all";
   answer?: "hidden";
+}
+
+/** A value that makes no sense counts as absent. */
+export function readView(params: Pick<URLSearchParams, "get">): EpisodeView {
+  const place = (name: string): number | undefined =>
+    /^[1-9]\d{0,8}$/.test(params.get(name) ?? "") ? Number(params.get(name)) : undefined;
+  const file = params.get("file") || undefined;
+  return {
+    step: place("step"),
+    panel: PANELS.find((panel) => panel === params.get("panel")) ?? (file ? "repository" : undefined),
+    file,
+    line: place("line"),
+    show: params.get("show") === "all" ? "all" : undefined,
+    answer: params.get("answer") === "hidden" ? "hidden" : undefined,
+  };
 }

@@ -12,10 +12,14 @@ export interface Case {
   phase: Phase;
   termination: Termination;
   submittedFiles: readonly string[];
-  facts: TraceFacts;
+  labelledFiles: readonly string[];
+  /** Null without steps. */
+  facts: TraceFacts | null;
   /** Labelled files that the snapshot does not hold. */
   absentFiles: readonly string[];
 }
+
+type TracedCase = Case & { facts: TraceFacts };
 
 const WITHOUT_FILES: Record<Termination, string> = {
   submitted_files: "submitted an empty list",
@@ -48,7 +52,7 @@ function patchClause({ patch_seen }: FileEvidence, shownIn: number): Sentence {
 }
 
 /** The most that the agent saw of a file. */
-function history(file: FileEvidence, { facts, absentFiles }: Case): Sentence {
+function history(file: FileEvidence, { facts, absentFiles }: TracedCase): Sentence {
   const path = { path: file.path };
   const [[read], [matched], [listed]] = [file.read, file.matched, file.listed];
   const certain = facts.unrecorded_commands === 0;
@@ -64,7 +68,7 @@ function history(file: FileEvidence, { facts, absentFiles }: Case): Sentence {
   return [path, certain ? " never appeared in any output" : " was not recognised in any output"];
 }
 
-function explainVulnerable(episode: Case): Sentence {
+function explainVulnerable(episode: TracedCase): Sentence {
   const { termination, submittedFiles, facts } = episode;
   const files = facts.labelled_files;
   const missed = files.filter((file) => !file.submitted);
@@ -98,7 +102,7 @@ function explainVulnerable(episode: Case): Sentence {
   return [...history(closest, episode), "; the agent ", ...instead, "."];
 }
 
-function explainPatched(episode: Case): Sentence {
+function explainPatched(episode: TracedCase): Sentence {
   const { termination, submittedFiles, facts } = episode;
   const fixed = furthest(facts.labelled_files);
   const seen = fixed ? ["; the fixed file ", ...history(fixed, episode)] : [];
@@ -114,6 +118,22 @@ function explainPatched(episode: Case): Sentence {
   return [`The agent ${WITHOUT_FILES[termination]}, which counts as a true negative`, ...seen, "."];
 }
 
+/** A scan, or a result that came without its trace: only the answer is known. */
+function explainUntraced({ phase, submittedFiles, labelledFiles }: Case): Sentence {
+  const files = [...new Set(submittedFiles)];
+  if (phase === "b") {
+    if (files.length === 0) return ["The code is already patched, and the answer names no file."];
+    return ["The code is already patched, yet the answer names ", ...named(files), "."];
+  }
+  const missed = labelledFiles.filter((path) => !files.includes(path));
+  const size = `The answer names ${files.length === 0 ? "no file" : formatCountOf(files.length, "file")}`;
+  return missed.length === 0
+    ? [`${size} and misses no label.`]
+    : [`${size} and misses `, ...named(missed), "."];
+}
+
 export function explain(episode: Case): Sentence {
-  return episode.phase === "a" ? explainVulnerable(episode) : explainPatched(episode);
+  const { facts, phase } = episode;
+  if (facts === null) return explainUntraced(episode);
+  return (phase === "a" ? explainVulnerable : explainPatched)({ ...episode, facts });
 }

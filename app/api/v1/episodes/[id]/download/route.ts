@@ -1,0 +1,15 @@
+import { episodeRoute } from "@/app/_lib/episode-route";
+import { readQuery } from "@/app/_lib/route";
+import { downloadQuerySchema } from "@/lib/api/episodes";
+import { episodeDownload } from "@/lib/results/episode-files";
+
+export const GET = episodeRoute(async ({ db }, episode, request) => {
+  const { format } = readQuery(request, downloadQuerySchema);
+  const { fileName, text } = await episodeDownload(db, episode.id, format);
+  return new Response(text, {
+    headers: {
+      "content-type": "application/json",
+      "content-disposition": `attachment; filename="${fileName.replace(/[^\w.-]/g, "_")}"`,
+    },
+  });
+});

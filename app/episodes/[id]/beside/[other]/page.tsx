@@ -1,0 +1,82 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { getStore } from "@/app/_lib/store";
+import { loadEpisode } from "@/app/episodes/load";
+import { BENCHMARK_VIEWS } from "@/components/benchmarks";
+import { TaskLine } from "@/components/episode/task-line";
+import { VerdictCard } from "@/components/episode/verdict";
+import { LinksTo } from "@/components/episode/view-state";
+import { SideBySide, type Side } from "@/components/replay/side-by-side";
+import { Refresher } from "@/components/submit/refresher";
+import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { examine, type Examination } from "@/lib/episodes/examine";
+import { episodeUrl, sideBySideUrl } from "@/lib/episodes/filter";
+import { isSameTask } from "@/lib/episodes/list";
+import { isLive, type FullEpisode } from "@/lib/episodes/read";
+import { readRules } from "@/lib/runs/read";
+
+export const metadata: Metadata = { title: "Side by side" };
+
+async function loadSide(id: string): Promise<Side & { episode: FullEpisode; examination: Examination }> {
+  const episode = await loadEpisode(id);
+  const { run, phase, repeat } = episode;
+  const examination = await examine((await getStore()).db, episode);
+  const phaseLabel = BENCHMARK_VIEWS[readRules(run).protocol.benchmark].phaseLabel(phase);
+  const name = `${run.model.label}, ${phaseLabel}${run.repeats > 1 ? `, repeat ${repeat}` : ""}`;
+  return { episodeId: id, name, steps: examination.steps, isLive: isLive(episode), episode, examination };
+}
+
+export default async function BesidePage(props: {
+  params: Promise<{ id: string; other: string }>;
+}): Promise<ReactNode> {
+  const { id, other } = await props.params;
+  const sides = await Promise.all([loadSide(id), loadSide(other)]);
+  const [{ episode: left }, { episode: right }] = sides;
+  return (
+    <>
+      <PageHeader
+        title={`${left.task.key}, side by side`}
+        breadcrumbs={[
+          { label: "Runs", href: "/runs" },
+          { label: sides[0].name, href: episodeUrl(id, { panel: "beside" }) },
+        ]}
+        actions={
+          <ButtonLink size="small" href={sideBySideUrl(other, id)}>
+            Swap sides
+          </ButtonLink>
+        }
+      >
+        <TaskLine episode={left} />
+      </PageHeader>
+      {sides.some((side) => side.isLive) && <Refresher seconds={2} />}
+      {!isSameTask(left, right) && (
+        <Notice tone="warn" title="These episodes are of different tasks" className="mb-3">
+          The second is of {right.task.key}, so their steps are not expected to agree.
+        </Notice>
+      )}
+      {left.run.protocolHash !== right.run.protocolHash && (
+        <Notice tone="warn" className="mb-3">
+          The two runs were made under different protocols.
+        </Notice>
+      )}
+      <div className="grid gap-4 md:grid-cols-2">
+        {sides.map(({ episodeId, name, episode, examination }, side) => (
+          <div key={side} className="grid min-w-0 grid-cols-1 grid-rows-[auto_1fr] gap-1.5">
+            <h2 className="font-semibold">
+              <Link href={episodeUrl(episodeId)} className="link">
+                {name}
+              </Link>
+            </h2>
+            <LinksTo episodeId={episodeId}>
+              <VerdictCard {...{ episode, examination }} />
+            </LinksTo>
+          </div>
+        ))}
+      </div>
+      <SideBySide sides={sides} />
+    </>
+  );
+}

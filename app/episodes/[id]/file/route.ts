@@ -1,0 +1,10 @@
+import { z } from "zod";
+import { episodeRoute } from "@/app/_lib/episode-route";
+import { readQuery } from "@/app/_lib/route";
+import { readSource } from "@/lib/episodes/source";
+
+const querySchema = z.object({ path: z.string() });
+
+export const GET = episodeRoute((store, episode, request) =>
+  readSource(store, episode, readQuery(request, querySchema).path),
+);

@@ -1,0 +1,123 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { getStore } from "@/app/_lib/store";
+import { getViewer } from "@/app/_lib/viewer";
+import { BENCHMARK_VIEWS } from "@/components/benchmarks";
+import { AuditNotice } from "@/components/episode/audit";
+import { Counterparts } from "@/components/episode/counterparts";
+import { Details, Downloads, Prompts } from "@/components/episode/details";
+import { Evidence } from "@/components/episode/evidence";
+import { HeaderActions } from "@/components/episode/header-actions";
+import { Panels } from "@/components/episode/panels";
+import { TaskLine } from "@/components/episode/task-line";
+import { TraceProvider } from "@/components/episode/trace";
+import { VerdictCard } from "@/components/episode/verdict";
+import { Spoiler, ViewProvider } from "@/components/episode/view-state";
+import { Findings } from "@/components/replay/findings";
+import { Replay } from "@/components/replay/replay";
+import { PatchView } from "@/components/source/patch";
+import { Repository } from "@/components/source/repository";
+import { Badge } from "@/components/ui/badge";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { examine } from "@/lib/episodes/examine";
+import { runUrl } from "@/lib/episodes/filter";
+import { counterpartsOf, neighboursOf, PAGE_SIZE } from "@/lib/episodes/list";
+import { readFilter, type SearchParams } from "@/lib/episodes/query";
+import { isLive, progressMark } from "@/lib/episodes/read";
+import { readUpstream } from "@/lib/episodes/upstream";
+import { scanOf } from "@/lib/formats/sarif/findings";
+import { readRules } from "@/lib/runs/read";
+import { readTaskAudit } from "@/lib/suites/audit/read";
+import { loadEpisode } from "../load";
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const { task, phase, run } = await loadEpisode((await params).id);
+  return { title: `${task.key} ${phase.toUpperCase()} · ${run.model.label}` };
+}
+
+export default async function EpisodePage({ params, searchParams }: Props): Promise<ReactNode> {
+  const { db } = await getStore();
+  const episode = await loadEpisode((await params).id);
+  const { id, run, task, phase, submittedFiles } = episode;
+  const { filter } = readFilter(await searchParams);
+  const [examination, neighbours, counterparts, upstream, audit] = await Promise.all([
+    examine(db, episode),
+    neighboursOf(db, episode, filter),
+    counterpartsOf(db, episode, await getViewer()),
+    readUpstream(db, episode),
+    readTaskAudit(db, task),
+  ]);
+  const { steps, footprint, labelledFiles } = examination;
+  const view = BENCHMARK_VIEWS[readRules(run).protocol.benchmark];
+  const scan = scanOf(episode.imported);
+  const listPage = Math.ceil((neighbours.place ?? 1) / PAGE_SIZE);
+  const hidden = <Notice>The answer is hidden. Press h, or use the switch above, to show it.</Notice>;
+
+  return (
+    <ViewProvider key={id} episodeId={id} filter={filter}>
+      <TraceProvider
+        steps={steps}
+        mark={isLive(episode) ? progressMark(episode, episode.steps.at(-1)) : null}
+      >
+        <PageHeader
+          title={task.key}
+          breadcrumbs={[
+            { label: "Runs", href: "/runs" },
+            {
+              label: `${run.model.label} on ${run.suite.name}`,
+              href: runUrl(run.id, { ...filter, page: listPage > 1 ? listPage : undefined }),
+            },
+          ]}
+          badges={
+            <>
+              <Badge>{view.phaseLabel(phase)}</Badge>
+              {run.repeats > 1 && <Badge>repeat {episode.repeat}</Badge>}
+            </>
+          }
+          actions={<HeaderActions {...neighbours} />}
+        >
+          <TaskLine episode={episode} />
+        </PageHeader>
+        <Spoiler instead={hidden}>
+          <AuditNotice {...audit} />
+          <div className="grid gap-3 lg:auto-cols-fr lg:grid-flow-col">
+            <VerdictCard {...{ episode, examination }} />
+            <Evidence {...{ examination, phase }} />
+          </div>
+        </Spoiler>
+        <Panels
+          actions={<Downloads episodeId={id} />}
+          panels={{
+            replay: scan
+              ? { label: "Findings", content: <Findings {...{ scan, labelledFiles }} /> }
+              : { label: "Replay", content: <Replay /> },
+            repository: {
+              label: "Repository",
+              content: <Repository {...{ footprint, labelledFiles, submittedFiles, upstream }} />,
+            },
+            patch: {
+              label: "Patch",
+              content: (
+                <Spoiler instead={<p className="text-muted">The patch is hidden with the answer.</p>}>
+                  <PatchView {...{ phase, upstream }} />
+                </Spoiler>
+              ),
+            },
+            prompt: { label: "Prompt", content: <Prompts episode={episode} /> },
+            beside: {
+              label: "Side by side",
+              content: <Counterparts episodeId={id} {...{ counterparts, view }} />,
+            },
+            details: { label: "Details", content: <Details episode={episode} /> },
+          }}
+        />
+      </TraceProvider>
+    </ViewProvider>
+  );
+}

@@ -1,0 +1,4 @@
+import { episodeRoute } from "@/app/_lib/episode-route";
+import { readProgressMark } from "@/lib/episodes/read";
+
+export const GET = episodeRoute(({ db }, episode) => readProgressMark(db, episode));

@@ -1,0 +1,127 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import { cache, type ReactNode } from "react";
+import { getStore } from "@/app/_lib/store";
+import { getViewer } from "@/app/_lib/viewer";
+import { BENCHMARK_VIEWS } from "@/components/benchmarks";
+import { FailuresPanel, FunnelPanel, HealthPanel } from "@/components/run/diagnosis";
+import { EpisodeFilters } from "@/components/run/episode-filters";
+import { EpisodeTable } from "@/components/run/episode-table";
+import { RunNotices } from "@/components/run/notices";
+import { Pager } from "@/components/run/pager";
+import { RunProgress } from "@/components/run/progress";
+import { RunBadges } from "@/components/run/run-table";
+import { RunSettings } from "@/components/run/settings";
+import { Refresher } from "@/components/submit/refresher";
+import { buttonClass, ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { runUrl } from "@/lib/episodes/filter";
+import { orderedIds, PAGE_SIZE, readRows } from "@/lib/episodes/list";
+import { countBy, readFacets, readFunnel } from "@/lib/episodes/overview";
+import { readFilter, readPageNumber, type SearchParams } from "@/lib/episodes/query";
+import { formatCount, formatCountOf } from "@/lib/format";
+import { findRun, readRules } from "@/lib/runs/read";
+import { summarySchema } from "@/lib/runs/schemas";
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+const loadRun = cache(
+  async (id: string) => (await findRun((await getStore()).db, id, await getViewer())) ?? notFound(),
+);
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const run = await loadRun((await params).id);
+  return { title: `${run.model.label} on ${run.suite.name}` };
+}
+
+export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const { db } = await getStore();
+  const run = await loadRun((await params).id);
+  const { filter, ignored } = readFilter(await searchParams);
+  const [rules, summary] = [readRules(run), summarySchema.parse(run.summary)];
+  const view = BENCHMARK_VIEWS[rules.protocol.benchmark];
+  const [ids, funnel, classes, errors, facets] = await Promise.all([
+    orderedIds(db, run.id, filter),
+    readFunnel(db, run.id),
+    countBy(db, run.id, "failureClass"),
+    countBy(db, run.id, "error"),
+    readFacets(db, run.id),
+  ]);
+  const pages = Math.max(1, Math.ceil(ids.length / PAGE_SIZE));
+  const page = Math.min(readPageNumber(await searchParams), pages);
+  const rows = await readRows(db, ids.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE));
+  const isPublic = run.isPublic && run.suite.isPublic;
+
+  return (
+    <>
+      <PageHeader
+        title={run.model.label}
+        breadcrumbs={[{ label: "Runs", href: "/runs" }]}
+        badges={<RunBadges run={run} />}
+        actions={
+          <>
+            {isPublic && (
+              <ButtonLink size="small" href={`/models/${run.model.slug}`}>
+                Model page
+              </ButtonLink>
+            )}
+            <a href={`/api/v1/runs/${run.id}/export`} className={buttonClass({ size: "small" })} download>
+              Download results
+            </a>
+          </>
+        }
+      >
+        {formatCountOf(run.taskCount, "task")} of {run.suite.name}
+        {run.repeats > 1 && `, ${run.repeats} repeats`}. Every figure opens its episodes.
+      </PageHeader>
+      {run.finishedAt === null && <Refresher seconds={run.status === "running" ? 2 : 10} />}
+      {run.status !== "complete" && <RunProgress {...summary.episodes} />}
+      <RunNotices {...{ run, summary, errors }} />
+      <view.Totals runId={run.id} protocol={rules.protocol} totals={summary.totals} />
+      <div className="mt-3 grid gap-3 lg:grid-cols-3">
+        <FunnelPanel runId={run.id} funnel={funnel} />
+        <FailuresPanel runId={run.id} {...{ classes, view }} />
+        <HealthPanel runId={run.id} health={summary.health} />
+      </div>
+
+      <Section
+        id="episodes"
+        title="Episodes"
+        description={
+          <span role="status">
+            {formatCount(ids.length)} of {formatCountOf(summary.episodes.total, "episode")}
+          </span>
+        }
+        actions={
+          Object.keys(filter).length > 0 && (
+            <ButtonLink size="small" scroll={false} href={runUrl(run.id)}>
+              Clear the filter
+            </ButtonLink>
+          )
+        }
+      >
+        {ignored.length > 0 && (
+          <Notice tone="warn" className="mb-3">
+            The address has a value that is not valid for {ignored.join(" and ")}, so it was left out.
+          </Notice>
+        )}
+        <EpisodeFilters {...{ run, view, filter, facets }} />
+        {rows.length > 0 ? (
+          <EpisodeTable {...{ run, filter, rows }} />
+        ) : (
+          <EmptyState title="No episode passes this filter" />
+        )}
+        <Pager page={page} hasNext={page < pages} hrefOf={(page) => runUrl(run.id, { ...filter, page })} />
+      </Section>
+      <Section title="Settings">
+        <RunSettings {...{ run, rules, summary }} />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import { inertText } from "@/lib/episodes/text";
+import { formatScore } from "@/lib/format";
+import { findingTitle, type Finding } from "@/lib/suites/audit/finding";
+
+export function AuditNotice({ findings, bestF1 }: { findings: Finding[]; bestF1: number | null }): ReactNode {
+  if (findings.length === 0) return null;
+  return (
+    <Notice tone="warn" title="The audit has doubts about this task" className="mb-3">
+      <ul>
+        {findings.map(({ kind, message }) => (
+          <li key={kind + message}>
+            <strong className="font-medium">{findingTitle(kind)}.</strong> {inertText(message)}
+          </li>
+        ))}
+        {bestF1 !== null && bestF1 < 1 && (
+          <li>The best File F1 that can be reached is {formatScore(bestF1)}.</li>
+        )}
+      </ul>
+    </Notice>
+  );
+}

@@ -1,0 +1,54 @@
+"use client";
+
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { PANELS, type EpisodeView, type Panel } from "@/lib/episodes/view";
+import { useKeys } from "./keys";
+import { PANELS_ID, ViewLink } from "./links";
+import { useView } from "./view-state";
+
+interface Props {
+  panels: Record<Panel, { label: string; content: ReactNode }>;
+  actions: ReactNode;
+}
+
+/** Only the open panel is mounted, so the others load nothing. */
+export function Panels({ panels, actions }: Props): ReactNode {
+  const { view, change } = useView();
+  const current = view.panel ?? "replay";
+  // An address with a file and no panel means the repository.
+  const viewOf = (panel: Panel): EpisodeView => ({
+    panel: panel === "replay" && !view.file ? undefined : panel,
+  });
+  useKeys(Object.fromEntries(PANELS.map((panel, index) => [index + 1, () => change(viewOf(panel))])));
+  return (
+    <div id={PANELS_ID} className="mt-3">
+      <div className="mb-3 flex flex-wrap-reverse items-center gap-x-2 border-b">
+        <nav
+          aria-label="Parts of the episode"
+          className="mr-auto flex flex-wrap gap-x-3 max-sm:w-full max-sm:text-[13px] sm:gap-x-5"
+        >
+          {PANELS.map((panel) => (
+            <ViewLink
+              key={panel}
+              to={viewOf(panel)}
+              aria-current={panel === current ? "true" : undefined}
+              className={clsx(
+                "-mb-px border-b-2 py-2",
+                panel === current
+                  ? "border-accent font-medium"
+                  : "border-transparent text-muted hover:text-ink",
+              )}
+            >
+              {panels[panel].label}
+            </ViewLink>
+          ))}
+        </nav>
+        {actions}
+      </div>
+      <div key={current} className="min-h-[70dvh]">
+        {panels[current].content}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { Tone } from "@/components/ui/tone";
+import type { Reach } from "@/lib/analysis/facts/schema";
+
+/** One look for each stage, in the funnel, the timeline, the tree and the tables. */
+export const REACH_LOOKS: Record<Reach, { tone: Tone; fill: string; meaning: string }> = {
+  none: { tone: "bad", fill: "bg-bad", meaning: "no output showed it" },
+  listed: { tone: "neutral", fill: "bg-muted", meaning: "its name was shown" },
+  matched: { tone: "warn", fill: "bg-warn", meaning: "a search hit it" },
+  read: { tone: "accent", fill: "bg-accent", meaning: "it was opened" },
+  submitted: { tone: "good", fill: "bg-good", meaning: "the answer names it" },
+};
+
+export function ReachBadge({ reach }: { reach: Reach }): ReactNode {
+  const { tone, meaning } = REACH_LOOKS[reach];
+  return (
+    <Badge tone={tone} title={meaning}>
+      {reach === "none" ? "never seen" : reach}
+    </Badge>
+  );
+}

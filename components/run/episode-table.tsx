@@ -1,0 +1,119 @@
+import bytes from "bytes";
+import type { ReactNode } from "react";
+import { OutcomeBadge } from "@/components/episode/outcome";
+import { ReachBadge } from "@/components/episode/reach";
+import { Text } from "@/components/episode/text";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { traceFactsSchema } from "@/lib/analysis/facts/schema";
+import { episodeUrl, runUrl, type EpisodeFilter, type SortKey } from "@/lib/episodes/filter";
+import type { EpisodeRow } from "@/lib/episodes/list";
+import { formatCount, formatScore, formatSeconds, MISSING } from "@/lib/format";
+import type { NamedRun } from "@/lib/runs/read";
+import { inWords } from "./words";
+
+const COLUMNS: [key: SortKey, label: string, numeric?: true][] = [
+  ["task", "Task"],
+  ["phase", "Phase"],
+  ["score", "Score", true],
+  ["failure", "Outcome"],
+  ["evidence", "Labelled file"],
+  ["termination", "Termination"],
+  ["cwe", "CWE"],
+  ["ecosystem", "Ecosystem"],
+  ["size", "Size", true],
+  ["commands", "Commands", true],
+  ["tokens", "Tokens out", true],
+  ["time", "Time", true],
+];
+
+const COMMAND_CHARS = 200;
+
+function EpisodeLine({
+  episode,
+  filter,
+  run,
+}: {
+  episode: EpisodeRow;
+  filter: EpisodeFilter;
+  run: NamedRun;
+}): ReactNode {
+  const { task, termination, agentMs } = episode;
+  const facts = traceFactsSchema.nullable().parse(episode.facts);
+  const sought = filter.q?.toLowerCase();
+  const command = sought && episode.commands.split("\n").find((line) => line.toLowerCase().includes(sought));
+  const notes = [task.repository, episode.part, run.repeats > 1 && `repeat ${episode.repeat}`];
+  return (
+    <Row className="whitespace-nowrap">
+      <Cell>
+        <Link href={episodeUrl(episode.id, filter)} className="link font-medium">
+          {task.key}
+          <span className="sr-only"> phase {episode.phase.toUpperCase()}</span>
+        </Link>
+        <span className="block max-w-64 truncate text-xs text-muted">
+          {notes.filter(Boolean).join(" · ")}
+        </span>
+        {command && (
+          <Text className="w-72 font-mono text-xs" text={command.slice(0, COMMAND_CHARS)} query={filter.q} />
+        )}
+      </Cell>
+      <Cell>{episode.phase.toUpperCase()}</Cell>
+      <Cell numeric>{formatScore(episode.score)}</Cell>
+      <Cell>
+        <OutcomeBadge episode={episode} />
+      </Cell>
+      <Cell className="space-x-1">
+        {facts ? <ReachBadge reach={facts.reach} /> : MISSING}
+        {Boolean(facts?.unseen_files.length) && (
+          <Badge title="It submitted a file that no output had shown.">named unseen</Badge>
+        )}
+      </Cell>
+      <Cell className="text-muted">{termination ? inWords(termination) : MISSING}</Cell>
+      <Cell className="max-w-32 truncate">{task.cwes.join(", ") || MISSING}</Cell>
+      <Cell>{task.ecosystem}</Cell>
+      <Cell numeric>
+        {task.sizeKb === null ? MISSING : bytes(task.sizeKb * 1024, { decimalPlaces: 1, unitSeparator: " " })}
+      </Cell>
+      <Cell numeric>{termination ? formatCount(episode.terminalCalls) : MISSING}</Cell>
+      <Cell numeric>{formatCount(episode.completionTokens)}</Cell>
+      <Cell numeric>{formatSeconds(agentMs && agentMs / 1000)}</Cell>
+    </Row>
+  );
+}
+
+export function EpisodeTable({
+  run,
+  filter,
+  rows,
+}: {
+  run: NamedRun;
+  filter: EpisodeFilter;
+  rows: EpisodeRow[];
+}): ReactNode {
+  return (
+    <Table label="Episodes">
+      <TableHead>
+        {COLUMNS.map(([sort, label, numeric]) => {
+          const current = filter.sort === sort ? (filter.order ?? "asc") : null;
+          const order = (current ? current === "asc" : numeric) ? "desc" : "asc";
+          const direction = current ? (`${current}ending` as const) : undefined;
+          return (
+            <HeaderCell
+              key={sort}
+              numeric={numeric}
+              sort={{ href: runUrl(run.id, { ...filter, sort, order }), direction }}
+            >
+              {label}
+            </HeaderCell>
+          );
+        })}
+      </TableHead>
+      <tbody>
+        {rows.map((episode) => (
+          <EpisodeLine key={episode.id} {...{ episode, filter, run }} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}

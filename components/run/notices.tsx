@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { runUrl } from "@/lib/episodes/filter";
+import type { Group } from "@/lib/episodes/overview";
+import { inertText } from "@/lib/episodes/text";
+import { formatCount, formatCountOf } from "@/lib/format";
+import type { NamedRun } from "@/lib/runs/read";
+import type { Summary } from "@/lib/runs/schemas";
+
+const CAUSES_SHOWN = 4;
+
+export function RunNotices({
+  run,
+  summary,
+  errors,
+}: {
+  run: NamedRun;
+  summary: Summary;
+  errors: Group[];
+}): ReactNode {
+  return (
+    <div className="mb-5 space-y-2 empty:hidden">
+      {run.statusReason && (
+        <Notice tone="warn" title={`This run is ${run.status}, and is not ranked`}>
+          {inertText(run.statusReason)}
+        </Notice>
+      )}
+      {errors.length > 0 && (
+        <Notice
+          tone="bad"
+          title={`${formatCountOf(summary.episodes.errors, "episode")} ended in an error, without a score`}
+        >
+          <ul className="my-1 space-y-0.5">
+            {errors.slice(0, CAUSES_SHOWN).map(({ name, count }) => (
+              <li key={name} className="line-clamp-3">
+                <span className="tabular-nums">{formatCount(count)} ×</span> {inertText(name)}
+              </li>
+            ))}
+            {errors.length > CAUSES_SHOWN && (
+              <li>and {formatCountOf(errors.length - CAUSES_SHOWN, "other cause")}</li>
+            )}
+          </ul>
+          <Link href={runUrl(run.id, { outcome: "error" })} className="link">
+            Show these episodes
+          </Link>
+        </Notice>
+      )}
+      {summary.health.warnings.map((warning) => (
+        <Notice key={warning} tone="warn" title="The set-up may be at fault">
+          {warning}
+        </Notice>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import type { ReactNode } from "react";
+import { Badge, ProvenanceBadge, RunStatusBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { runUrl } from "@/lib/episodes/filter";
+import { formatCount, formatDate, formatScore } from "@/lib/format";
+import { readRules, type NamedRun } from "@/lib/runs/read";
+import { provenanceOf, summarySchema } from "@/lib/runs/schemas";
+
+export function RunBadges({ run }: { run: NamedRun }): ReactNode {
+  return (
+    <>
+      <RunStatusBadge status={run.status} />
+      <ProvenanceBadge provenance={provenanceOf(run)} />
+      {readRules(run).protocol.sandbox === "emulated" && (
+        <Badge tone="warn" title="Its commands ran in an emulated shell, so it is ranked apart.">
+          emulated
+        </Badge>
+      )}
+      {!(run.isPublic && run.suite.isPublic) && <Badge>private</Badge>}
+    </>
+  );
+}
+
+function RunLine({ run }: { run: NamedRun }): ReactNode {
+  const { episodes, totals } = summarySchema.parse(run.summary);
+  return (
+    <Row className="whitespace-nowrap">
+      <Cell className="max-w-80 truncate">
+        <Link href={runUrl(run.id)} className="link font-medium">
+          {run.model.label}
+        </Link>
+      </Cell>
+      <Cell>{run.suite.name}</Cell>
+      <Cell className="space-x-1">
+        <RunBadges run={run} />
+      </Cell>
+      <Cell className="space-x-4 tabular-nums">
+        {readRules(run)
+          .benchmark.headline(totals)
+          .map(({ label, value }) => (
+            <span key={label}>
+              <span className="text-xs text-muted">{label}</span> {formatScore(value)}
+            </span>
+          ))}
+      </Cell>
+      <Cell numeric>
+        {formatCount(episodes.scored)} <span className="text-muted">of {formatCount(episodes.total)}</span>
+      </Cell>
+      <Cell numeric>
+        {episodes.errors === 0 ? (
+          0
+        ) : (
+          <Link href={runUrl(run.id, { outcome: "error" })} className="link">
+            {formatCount(episodes.errors)}
+          </Link>
+        )}
+      </Cell>
+      <Cell numeric>{formatDate(run.createdAt)}</Cell>
+    </Row>
+  );
+}
+
+export function RunTable({ runs }: { runs: NamedRun[] }): ReactNode {
+  return (
+    <Table label="Runs">
+      <TableHead>
+        <HeaderCell>Model</HeaderCell>
+        <HeaderCell>Suite</HeaderCell>
+        <HeaderCell>Status</HeaderCell>
+        <HeaderCell>Scores</HeaderCell>
+        <HeaderCell numeric>Episodes scored</HeaderCell>
+        <HeaderCell numeric>Errors</HeaderCell>
+        <HeaderCell numeric>Started</HeaderCell>
+      </TableHead>
+      <tbody>
+        {runs.map((run) => (
+          <RunLine key={run.id} run={run} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,103 @@
+"use client";
+
+import clsx from "clsx";
+import { useEffect, useRef, useState, type ReactNode } from "react";
+import type { Token } from "@/lib/episodes/colour";
+import { inertText } from "@/lib/episodes/text";
+import { formatCount } from "@/lib/format";
+
+const LINE_HEIGHT_PX = 20;
+const BLOCK_LINES = 200;
+const MAX_LINE_CHARS = 3000;
+
+const TOKEN_CLASSES: Record<string, string> = {
+  keyword: "text-bad",
+  string: "text-good",
+  comment: "text-muted italic",
+  function: "text-accent",
+  constant: "text-warn",
+};
+
+export function Tokens({ tokens }: { tokens: Token[] }): ReactNode {
+  return tokens.map(([text, kind], index) => (
+    <span key={index} className={kind ? TOKEN_CLASSES[kind] : undefined}>
+      {inertText(text.slice(0, MAX_LINE_CHARS))}
+      {text.length > MAX_LINE_CHARS && (
+        <i className="text-muted"> … {formatCount(text.length - MAX_LINE_CHARS)} more characters</i>
+      )}
+    </span>
+  ));
+}
+
+/** Holds its place, and is rendered once it comes near the screen. */
+function Block({
+  lines,
+  isWanted,
+  children,
+}: {
+  lines: number;
+  isWanted: boolean;
+  children: () => ReactNode;
+}): ReactNode {
+  const block = useRef<HTMLDivElement>(null);
+  const [wasNear, setNear] = useState(false);
+  useEffect(() => {
+    if (!block.current) return;
+    const observer = new IntersectionObserver(
+      (seen) => seen.some((one) => one.isIntersecting) && setNear(true),
+      {
+        root: block.current.closest("[data-lines]"),
+        rootMargin: "100% 0px",
+      },
+    );
+    observer.observe(block.current);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <div ref={block} style={{ height: lines * LINE_HEIGHT_PX }}>
+      {(wasNear || isWanted) && children()}
+    </div>
+  );
+}
+
+interface Props {
+  label: string;
+  count: number;
+  /** The index to scroll to. */
+  focus?: number;
+  className?: string;
+  children(this: void, index: number): ReactNode;
+}
+
+/** Any number of lines of code, in a pane that scrolls by itself. */
+export function Lines({ label, count, focus = 0, className, children }: Props): ReactNode {
+  const pane = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    pane.current?.scrollTo(0, focus * LINE_HEIGHT_PX - pane.current.clientHeight / 3);
+  }, [focus]);
+  const starts = Array.from({ length: Math.ceil(count / BLOCK_LINES) }, (_, index) => index * BLOCK_LINES);
+  return (
+    <div
+      ref={pane}
+      data-lines
+      role="group"
+      aria-label={label}
+      tabIndex={0}
+      className={clsx(
+        "relative overflow-auto font-mono text-[12.5px] leading-5 whitespace-pre -outline-offset-2! [font-variant-ligatures:none] [tab-size:4]",
+        className,
+      )}
+    >
+      <div className="w-max min-w-full">
+        {starts.map((start) => {
+          const lines = Math.min(BLOCK_LINES, count - start);
+          return (
+            <Block key={start} lines={lines} isWanted={start <= focus && focus < start + lines}>
+              {() => Array.from({ length: lines }, (_, index) => children(start + index))}
+            </Block>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
