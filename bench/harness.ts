@@ -18,8 +18,9 @@ import { withScratchStore } from "./support/scratch-store";
 
 const TARGETS = [["docker", 10], ["bubblewrap", 20]] as const;
 const { values: flags } = parseArgs({
-  options: { episodes: { type: "string", default: "16" }, only: { type: "string" } },
+  options: { episodes: { type: "string", default: "24" }, only: { type: "string" } },
 });
+const subjects = PACKAGES.filter(({ name }) => name === (flags.only ?? name));
 
 async function medianMs(times: number, work: () => Promise<unknown>): Promise<number> {
   const samples: number[] = [];
@@ -50,6 +51,8 @@ async function measure(store: Store, image: string, subject: Package): Promise<s
   const model = await startMockModel([...commands.map(terminal), submitFiles(subject.file)]);
   const rows: string[][] = [];
   try {
+    // A sweep has a thousand episodes, so the time that Node and the database take to warm up is left out.
+    if (subject === subjects[0]) await timeRun(store, workload, "bubblewrap", model.url);
     for (const [kind, target] of TARGETS) {
       note(`  ${kind}`);
       await rm(join(store.home, "trees"), { recursive: true });
@@ -67,7 +70,7 @@ async function measure(store: Store, image: string, subject: Package): Promise<s
 await withReferenceImage((image) =>
   withScratchStore(async (store) => {
     const rows: string[][] = [];
-    for (const subject of PACKAGES.filter(({ name }) => name === (flags.only ?? name))) {
+    for (const subject of subjects) {
       rows.push(...(await measure(store, image, subject)));
     }
     printTable(["Snapshot", "Commands", "Reference overhead", "Back end", "First use", "Later use", "Target"], rows);

@@ -31,10 +31,12 @@ const cat = adjustResult("cat", async ({ stderr }, args, context) => {
   return { stderr };
 });
 
-/** Only an empty line goes without a number, not one of spaces. */
+/** Only an empty line goes without a number, not one of spaces. The last line is always ended. */
 const nl = replaceProgram("nl", async (args, context) => {
-  if (args.some((arg) => arg.startsWith("-"))) return original(args, context);
-  const result = await original(["-ba", ...args], context);
+  const hasOptions = args.some((arg) => arg.startsWith("-"));
+  const printed = await original(hasOptions ? args : ["-ba", ...args], context);
+  const result = { ...printed, stdout: printed.stdout.replace(/(?<=[^\n])$/, "\n") };
+  if (hasOptions) return result;
   let count = 0;
   const renumber = (_: string, first: string): string =>
     first === "" ? " ".repeat(7) : `${String(++count).padStart(6)}\t${first}`;
