@@ -1,0 +1,68 @@
+import { type Profile, type Report, reportSchema } from "@/lib/analysis/report/schema";
+import type { Model, Queries } from "@/lib/db/types";
+import { PAPER_SUITE } from "@/lib/entries/paper";
+import { readTables, type SuiteTable } from "@/lib/leaderboard/tables";
+import { STARTER_SUITE } from "@/lib/runs/starter-status";
+import { PUBLIC_RUNS } from "@/lib/runs/visibility";
+import { analysedRuns, inputsOf } from "./inputs";
+
+export interface NamedProfile extends Profile {
+  /** With the scaffold, where it is not ours. */
+  label: string;
+  model: Model;
+}
+
+export interface StoredAnalysis extends Report {
+  profiles: NamedProfile[];
+  computedAt: Date;
+  /** False while a worker has yet to take in a change. */
+  isCurrent: boolean;
+}
+
+export interface AnalysisPage {
+  /** Those with something to analyse; the default is first. */
+  suites: string[];
+  tables: SuiteTable[];
+  table: SuiteTable | null;
+  analysis: StoredAnalysis | null;
+}
+
+async function listAnalysedSuites(db: Queries): Promise<string[]> {
+  const run = { ...PUBLIC_RUNS, status: "complete" as const, phases: { has: "a" } };
+  const suites = await db.suite.findMany({
+    where: { benchmark: "vloc", runs: { some: run } },
+    select: { name: true },
+    distinct: "name",
+    orderBy: { name: "asc" },
+  });
+  const place = (name: string): number => Number(name === STARTER_SUITE) - Number(name === PAPER_SUITE);
+  return suites.map(({ name }) => name).sort((a, b) => place(a) - place(b));
+}
+
+/** Null also when it counts a run that is no longer public: pooled figures would give that run away. */
+async function readAnalysis(db: Queries, table: SuiteTable): Promise<StoredAnalysis | null> {
+  const [row, inputs] = await Promise.all([
+    db.analysis.findUnique({ where: { tableKey: table.key } }),
+    inputsOf(db, table),
+  ]);
+  const report = reportSchema.safeParse(row?.report).data;
+  if (!row || !report) return null;
+  const profiles = report.profiles.flatMap((profile) => {
+    const run = table.runs.find(({ id }) => id === profile.run_id);
+    if (!run) return [];
+    const { model, scaffold } = run;
+    return { ...profile, model, label: scaffold ? `${model.label} (${scaffold})` : model.label };
+  });
+  if (profiles.length < report.profiles.length) return null;
+  return { ...report, profiles, computedAt: row.computedAt, isCurrent: row.inputs === inputs };
+}
+
+/** A suite or table that does not exist, or is private, gives way to the default. */
+export async function readAnalysisPage(db: Queries, wanted: { suite?: string; table?: string }): Promise<AnalysisPage> {
+  const suites = await listAnalysedSuites(db);
+  const name = suites.find((suite) => suite === wanted.suite) ?? suites[0];
+  const all = name === undefined ? [] : await readTables(db, name);
+  const tables = all.filter((table) => analysedRuns(table).length > 0);
+  const table = tables.find(({ key }) => key === wanted.table) ?? tables[0] ?? null;
+  return { suites, tables, table, analysis: table && (await readAnalysis(db, table)) };
+}

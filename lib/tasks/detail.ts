@@ -1,0 +1,61 @@
+import type { Episode, Queries, Suite, Task } from "@/lib/db/types";
+import { formatCountOf } from "@/lib/format";
+import { type ListedRun, listRuns } from "@/lib/leaderboard/listed-runs";
+import { departuresOf } from "@/lib/leaderboard/tables";
+import { type Viewer, visibleRuns, visibleSuites } from "@/lib/runs/visibility";
+import { storableText } from "@/lib/text";
+
+export type FoundTask = Task & { suite: Suite };
+
+/** From the current version; a task that it dropped is taken from the latest that had it, so old links last. */
+export function findTask(db: Queries, viewer: Viewer, suite: string, key: string): Promise<FoundTask | null> {
+  return db.task.findFirst({
+    where: { key: storableText(key), suite: { name: storableText(suite), ...visibleSuites(viewer) } },
+    include: { suite: true },
+    orderBy: [{ suite: { isCurrent: "desc" } }, { suite: { createdAt: "desc" } }],
+  });
+}
+
+export type TaskEpisode = Pick<Episode, "id" | "runId" | "phase" | "part" | "repeat" | "status" | "score" | "failureClass">;
+
+export interface Attempt {
+  run: ListedRun;
+  episodes: TaskEpisode[];
+  /** The mean over its Phase A episodes; null until all of them are scored. */
+  score: number | null;
+}
+
+/** Runs that may be compared with each other, best first. */
+export interface AttemptTable {
+  key: string;
+  label: string;
+  attempts: Attempt[];
+}
+
+function attemptOf(run: ListedRun, episodes: TaskEpisode[]): Attempt {
+  const scores = episodes.filter(({ phase }) => phase === "a").map(({ score }) => score ?? NaN);
+  const score = scores.reduce((sum, value) => sum + value, 0) / scores.length;
+  return { run, episodes, score: Number.isNaN(score) ? null : score };
+}
+
+/** Every episode of the task that the viewer may see, in every version of its suite. It reads no step. */
+export async function readAttempts(db: Queries, viewer: Viewer, { key, suite }: FoundTask): Promise<AttemptTable[]> {
+  const [runs, episodes] = await Promise.all([
+    listRuns(db, { AND: [visibleRuns(viewer), { suite: { name: suite.name } }] }),
+    db.$queryRaw<TaskEpisode[]>`
+      SELECT e.id, "runId", phase::text, part, repeat, status::text, score, "failureClass"
+      FROM "Episode" e JOIN "Task" t ON t.id = e."taskId" JOIN "Suite" s ON s.id = t."suiteId"
+      WHERE s.name = ${suite.name} AND t.key = ${key} ORDER BY phase, part, repeat`,
+  ]);
+  const tables = new Map<string, AttemptTable>();
+  for (const run of runs) {
+    const own = episodes.filter(({ runId }) => runId === run.id);
+    if (own.length === 0) continue;
+    const rules = [run.protocol.task?.toUpperCase(), formatCountOf(run.taskCount, "task"), ...departuresOf(run)];
+    const table = tables.get(run.tableKey) ?? { key: run.tableKey, label: rules.filter(Boolean).join(", "), attempts: [] };
+    table.attempts.push(attemptOf(run, own));
+    tables.set(run.tableKey, table);
+  }
+  for (const { attempts } of tables.values()) attempts.sort((a, b) => (b.score ?? -1) - (a.score ?? -1));
+  return [...tables.values()].sort((a, b) => b.attempts.length - a.attempts.length);
+}
