@@ -1,5 +1,6 @@
 import type { JobGroup } from "../job-group";
+import { analysisJobs } from "./analysis";
 import { starterJobs } from "./starter";
 import { submissionJobs } from "./submissions";
 
-export const JOB_GROUPS: readonly JobGroup[] = [starterJobs, submissionJobs];
+export const JOB_GROUPS: readonly JobGroup[] = [starterJobs, submissionJobs, analysisJobs];

@@ -1,0 +1,68 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { getStore } from "@/app/_lib/store";
+import { LiveAnalysis } from "@/components/analysis/live";
+import { PublishedAnalysis } from "@/components/analysis/published";
+import { Scope } from "@/components/analysis/scope";
+import { Refresher } from "@/components/submit/refresher";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { isLanguageModel } from "@/lib/analysis/features/model";
+import { formatCountOf } from "@/lib/format";
+import { readStarterStatus, type StarterStatus } from "@/lib/runs/starter-status";
+import { readAnalysisPage } from "@/lib/stored-analysis/read";
+import { analysisViewSchema } from "@/lib/stored-analysis/view";
+
+export const metadata: Metadata = { title: "Analysis" };
+
+function NoRuns({ starter: { state, scored, total } }: { starter: StarterStatus }): ReactNode {
+  if (state === "fetching" || state === "running") {
+    return (
+      <EmptyState title="The baselines are running on the starter suite">
+        <Refresher seconds={5} />
+        {total > 0 && `${scored} of ${formatCountOf(total, "episode")} are scored. `}Each run is analysed here when it ends.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState title="No run to analyse yet" command="vloc run --suite starter --baseline keyword">
+      Commands, failures and difficulty are computed from the episodes of complete public runs.
+    </EmptyState>
+  );
+}
+
+export default async function AnalysisPage({ searchParams }: { searchParams: Promise<unknown> }): Promise<ReactNode> {
+  const view = analysisViewSchema.parse(await searchParams);
+  const { db } = await getStore();
+  const page = await readAnalysisPage(db, view);
+  const { table, analysis } = page;
+  const live = (
+    <div key="live" id="live" className="scroll-mt-4">
+      {table ? <Scope {...page} table={table} /> : <NoRuns starter={await readStarterStatus(db)} />}
+      {table && analysis && <LiveAnalysis {...{ table, analysis, view }} />}
+    </div>
+  );
+  const published = (
+    <div key="published">
+      <PublishedAnalysis />
+    </div>
+  );
+  // Until a language model has run here, the published figures say more about models than ours do.
+  const isLiveFirst = page.suites.includes(view.suite ?? "") || table?.ranked.some(({ model }) => isLanguageModel(model));
+  return (
+    <>
+      <PageHeader
+        title="Analysis"
+        actions={
+          <ButtonLink size="small" href={isLiveFirst ? "#published" : "#live"}>
+            {isLiveFirst ? "Published figures ↓" : "This site’s runs ↓"}
+          </ButtonLink>
+        }
+      >
+        How models search, how they fail, and what makes a task hard.
+      </PageHeader>
+      <div className="space-y-12">{isLiveFirst ? [live, published] : [published, live]}</div>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import { cache, type ReactNode } from "react";
+import { getStore } from "@/app/_lib/store";
+import { getViewer } from "@/app/_lib/viewer";
+import { Attempts } from "@/components/tasks/attempts";
+import { Labels, TaskAudit } from "@/components/tasks/labels";
+import { TaskFacts, Weakness } from "@/components/tasks/task-facts";
+import { Badge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/page-header";
+import { readTaskAudit } from "@/lib/suites/audit/read";
+import { findTask, type FoundTask, readAttempts } from "@/lib/tasks/detail";
+import { readCodeLinks } from "@/lib/tasks/links";
+import { tasksUrl } from "@/lib/tasks/view";
+
+interface Props {
+  params: Promise<{ suite: string; id: string }>;
+}
+
+const requireTask = cache(async (suite: string, id: string): Promise<FoundTask> => {
+  const { db } = await getStore();
+  return (await findTask(db, await getViewer(), suite, id)) ?? notFound();
+});
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const { suite, id } = await params;
+  const task = await requireTask(suite, id);
+  return { title: `${task.key} · ${task.suite.name}` };
+}
+
+export default async function TaskPage({ params }: Props): Promise<ReactNode> {
+  const { suite, id } = await params;
+  const task = await requireTask(suite, id);
+  const { db } = await getStore();
+  const [links, audit, tables] = await Promise.all([
+    readCodeLinks(db, task),
+    readTaskAudit(db, task),
+    readAttempts(db, await getViewer(), task),
+  ]);
+  return (
+    <>
+      <PageHeader
+        title={task.key}
+        breadcrumbs={[
+          { label: "Tasks", href: "/tasks" },
+          { label: suite, href: tasksUrl({ suite }) },
+        ]}
+        badges={
+          <>
+            {!task.suite.isPublic && <Badge tone="warn">private suite</Badge>}
+            {!task.suite.isCurrent && <Badge>earlier version {task.suite.version.slice(0, 7)}</Badge>}
+          </>
+        }
+      >
+        {task.advisoryTitle}
+      </PageHeader>
+      <div className="grid items-start gap-x-8 gap-y-4 lg:grid-cols-2">
+        <TaskFacts task={task} links={links} />
+        <Weakness task={task} />
+      </div>
+      <div className="mt-8 grid gap-8 *:mt-0 lg:grid-cols-2">
+        <Labels task={task} />
+        <TaskAudit task={task} audit={audit} />
+      </div>
+      <Attempts task={task} tables={tables} />
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { BarChart } from "@/components/charts/bar-chart";
+import { Swatch } from "@/components/charts/figure";
+import { colorOf } from "@/components/charts/palette";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { FAILURE_CLASS_MEANINGS, FAILURE_CLASSES, type FailureClass } from "@/lib/benchmarks/vloc/failure-class";
+import { runUrl } from "@/lib/episodes/filter";
+import { formatPercent } from "@/lib/format";
+
+const ABSTENTIONS: FailureClass[] = ["premature", "inconclusive", "exhausted"];
+const SUBMISSIONS = FAILURE_CLASSES.filter((name) => !ABSTENTIONS.includes(name));
+
+/** From the best ending to the worst. */
+const OUTCOMES = ["perfect", ...SUBMISSIONS, ...ABSTENTIONS.toReversed()];
+
+const inWords = (name: string): string => name.replaceAll("_", " ");
+
+interface TaxonomyProps {
+  label: string;
+  /** Of all failures. */
+  shareOf(failure: FailureClass): number;
+}
+
+export function FailureTaxonomy({ label, shareOf }: TaxonomyProps): ReactNode {
+  const branches = { Abstained: ABSTENTIONS, Submitted: SUBMISSIONS };
+  return (
+    <Table label={label} className="h-fit">
+      <TableHead>
+        <HeaderCell>{label}</HeaderCell>
+        <HeaderCell numeric>Share of failures</HeaderCell>
+      </TableHead>
+      {Object.entries(branches).map(([branch, classes]) => (
+        <tbody key={branch}>
+          <Row className="font-semibold">
+            <Cell>{branch}</Cell>
+            <Cell numeric>{formatPercent(classes.reduce((sum, name) => sum + shareOf(name), 0))}</Cell>
+          </Row>
+          {classes.map((name) => (
+            <Row key={name}>
+              <Cell className="pl-6">
+                <Swatch color={colorOf(name)} /> {inWords(name)}
+                <span className="block text-xs text-muted">{FAILURE_CLASS_MEANINGS[name]}</span>
+              </Cell>
+              <Cell numeric>{formatPercent(shareOf(name))}</Cell>
+            </Row>
+          ))}
+        </tbody>
+      ))}
+    </Table>
+  );
+}
+
+interface ProfilesProps {
+  title: string;
+  description: string;
+  /** `outcomes` are out of `total`. */
+  models: { label: string; outcomes: Record<string, number>; total: number; runId?: string }[];
+}
+
+export function FailureProfiles({ title, description, models }: ProfilesProps): ReactNode {
+  return (
+    <BarChart
+      isStacked
+      {...{ title, description }}
+      axis={{ label: "Share of Phase A episodes", format: "percent", domain: [0, 1] }}
+      groupLabel="Model"
+      series={OUTCOMES.map((name) => ({ name: inWords(name), color: colorOf(name) }))}
+      groups={models.map(({ label, outcomes, total, runId }) => ({
+        label,
+        bars: OUTCOMES.map((name) => {
+          const count = outcomes[name] ?? 0;
+          const filter = name === "perfect" ? { outcome: "correct" as const } : { failure: name };
+          return { value: count / total, href: runId && count > 0 ? runUrl(runId, { phase: "a", ...filter }) : undefined };
+        }),
+      }))}
+    />
+  );
+}

@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { ProvenanceBadge } from "@/components/ui/badge";
+import { Section } from "@/components/ui/section";
+import { isFromPaper, PAPER_URL, REPORTED_BREAKDOWNS, REPORTED_FAILURE_PROFILES } from "@/lib/entries/paper";
+import { publishedEntries } from "@/lib/entries/published";
+import { modelUrl } from "@/lib/leaderboard/view";
+import { slugOf } from "@/lib/names";
+import { DIFFICULTY_DIMENSIONS, DifficultyChart } from "./difficulty-chart";
+import { FailureProfiles, FailureTaxonomy } from "./failure-charts";
+import { ScalingChart } from "./scaling-chart";
+
+const reportedBy = (wanted: string): (typeof REPORTED_BREAKDOWNS)[number] | undefined =>
+  REPORTED_BREAKDOWNS.find(({ dimension }) => dimension === wanted);
+
+export function PublishedAnalysis(): ReactNode {
+  const models = publishedEntries()
+    .filter(isFromPaper)
+    .map(({ model: label, type, size, file_f1 }) => ({ label, model: { label, type, size }, file_f1, href: modelUrl(slugOf(label)) }));
+  const failures = reportedBy("failure_class");
+  return (
+    <Section
+      id="published"
+      title={
+        <>
+          What the published figures support <ProvenanceBadge provenance="reported" />
+        </>
+      }
+      description={
+        <>
+          From <a href={PAPER_URL} className="link">the paper</a> and its authors’ site, on VLoc Bench’s 500 tasks. The
+          scaling line is computed here from the paper’s Table 2, and does not come out as the r = 0.50 that the paper
+          states. Commands, tool errors and the regression need episodes, which were not published.
+        </>
+      }
+    >
+      <div className="grid gap-4 lg:grid-cols-2">
+        <ScalingChart title="Reported File F1 against parameters" models={models} />
+        <FailureProfiles
+          title="Reported endings of ten models"
+          description="The paper’s Table 7."
+          models={[...REPORTED_FAILURE_PROFILES].map(([label, outcomes]) => ({ label, outcomes, total: 100 }))}
+        />
+        <FailureTaxonomy
+          label={`Reported failures: ${failures?.source}`}
+          shareOf={(name) => (failures?.groups.find(({ label }) => label === name)?.value ?? NaN) / 100}
+        />
+        <div className="grid min-w-0 gap-4">
+          {DIFFICULTY_DIMENSIONS.map((dimension) => {
+            const reported = reportedBy(dimension);
+            return reported && <DifficultyChart key={dimension} title="Reported File F1" {...reported} dimension={dimension} />;
+          })}
+        </div>
+      </div>
+    </Section>
+  );
+}

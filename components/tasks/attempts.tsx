@@ -1,0 +1,88 @@
+import type { ReactNode } from "react";
+import { Badge, ProvenanceBadge, RunStatusBadge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Section } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { type Tone, TONES } from "@/components/ui/tone";
+import { episodeUrl, runUrl } from "@/lib/episodes/filter";
+import { formatScore, MISSING } from "@/lib/format";
+import type { AttemptTable, FoundTask, TaskEpisode } from "@/lib/tasks/detail";
+import { scoreName } from "./figures";
+
+function resultOf({ phase, status, score }: TaskEpisode): [text: string, tone: Tone] {
+  if (score === null) return [status, "neutral"];
+  if (phase === "b") return score === 1 ? ["clean", "good"] : ["false alarm", "bad"];
+  if (score === 0) return [formatScore(score), "bad"];
+  return [formatScore(score), score === 1 ? "good" : "warn"];
+}
+
+/** Plain anchors: a task has hundreds of episodes, and each `Link` is a component that the browser must revive. */
+function Episodes({ episodes }: { episodes: TaskEpisode[] }): ReactNode {
+  const links = episodes.map((episode) => {
+    const { id, part, repeat, failureClass } = episode;
+    const [text, tone] = resultOf(episode);
+    const title = [part, `repeat ${repeat}`, failureClass?.replaceAll("_", " ")].filter(Boolean).join(", ");
+    return (
+      <a key={id} href={episodeUrl(id)} title={title} className={TONES[tone]}>
+        {text}
+      </a>
+    );
+  });
+  return (
+    <td className="px-3 py-1 text-xs font-medium tabular-nums *:my-0.5 *:mr-1 *:inline-block *:rounded *:px-2 *:py-1 *:whitespace-nowrap *:hover:underline">
+      {links.length > 0 ? links : MISSING}
+    </td>
+  );
+}
+
+function Runs({ task, table: { key, label, attempts } }: { task: FoundTask; table: AttemptTable }): ReactNode {
+  const phases = (["a", "b"] as const).filter((phase) => attempts.some(({ run }) => run.phases.includes(phase)));
+  return (
+    <div>
+      <h3 className="mb-1.5 text-xs font-medium text-muted">Runs of {label}</h3>
+      <Table label={`Episodes: ${label} (set ${key.slice(0, 4)})`}>
+        <TableHead>
+          <HeaderCell>Model</HeaderCell>
+          <HeaderCell numeric>{scoreName(task.suite)}</HeaderCell>
+          {phases.map((phase) => (
+            <HeaderCell key={phase}>{phase === "a" ? "Vulnerable snapshot" : "Patched snapshot"}</HeaderCell>
+          ))}
+        </TableHead>
+        <tbody>
+          {attempts.map(({ run, episodes, score }) => (
+            <Row key={run.id}>
+              <Cell className="space-x-1.5">
+                <Link href={runUrl(run.id, { task: task.key })} className="link-quiet">
+                  {run.model.label}
+                </Link>
+                {run.scaffold && <Badge>{run.scaffold}</Badge>}
+                {run.provenance !== "measured" && <ProvenanceBadge provenance={run.provenance} />}
+                {run.status !== "complete" && <RunStatusBadge status={run.status} />}
+              </Cell>
+              <Cell numeric>{formatScore(score)}</Cell>
+              {phases.map((phase) => (
+                <Episodes key={phase} episodes={episodes.filter((episode) => episode.phase === phase)} />
+              ))}
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+    </div>
+  );
+}
+
+export function Attempts({ task, tables }: { task: FoundTask; tables: AttemptTable[] }): ReactNode {
+  return (
+    <Section id="episodes" title="Episodes" description="One row for each run, and one result for each repeat. A result opens its trace.">
+      <div className="space-y-4">
+        {tables.map((table) => (
+          <Runs key={table.key} {...{ task, table }} />
+        ))}
+        {tables.length === 0 && (
+          <EmptyState title="No run has this task yet" command={`vloc run --suite ${task.suite.name} --baseline keyword`} />
+        )}
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,11 @@
+import bytes from "bytes";
+import type { Suite } from "@/lib/db/types";
+import { MISSING } from "@/lib/format";
+
+export function formatKilobytes(sizeKb: number | null): string {
+  if (sizeKb === null) return MISSING;
+  return sizeKb === 0 ? "< 1 KB" : (bytes.format(sizeKb * 1024, { unitSeparator: " ", decimalPlaces: 1 }) ?? MISSING);
+}
+
+/** What a Phase A episode's score is called. */
+export const scoreName = ({ benchmark }: Suite): string => (benchmark === "vloc" ? "File F1" : "Score");

@@ -1,0 +1,67 @@
+import { Fragment, type ReactNode } from "react";
+import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { formatCountOf, formatScore } from "@/lib/format";
+import { STARTER_SUITE } from "@/lib/runs/starter-status";
+import { findingTitle, type readTaskAudit } from "@/lib/suites/audit/read";
+import type { FoundTask } from "@/lib/tasks/detail";
+import { taskUrl } from "@/lib/tasks/view";
+
+interface Props {
+  task: FoundTask;
+  audit: Awaited<ReturnType<typeof readTaskAudit>>;
+}
+
+export function Labels({ task: { labelledFiles, suite } }: Pick<Props, "task">): ReactNode {
+  const origin = suite.name === STARTER_SUITE ? ", model-labelled from the fix" : "";
+  return (
+    <Section title="Labels" description={`${formatCountOf(labelledFiles.length, "file")}${origin}. The agent never sees this list.`}>
+      <ul tabIndex={0} aria-label="Labelled files" className="max-h-72 space-y-1 overflow-auto rounded-lg border p-3 font-mono text-[13px] wrap-anywhere">
+        {labelledFiles.map((path) => (
+          <li key={path}>{path}</li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+export function TaskAudit({ task: { key, suite }, audit: { findings, bestF1, hasSnapshotAudit } }: Props): ReactNode {
+  return (
+    <Section
+      title="Audit"
+      description={
+        bestF1 !== null && (
+          <>
+            Best reachable File F1: <strong className="text-ink tabular-nums">{formatScore(bestF1)}</strong>, by naming every
+            label that the vulnerable snapshot has.
+          </>
+        )
+      }
+    >
+      <div className="space-y-2">
+        {findings.map(({ kind, message, task_ids }, index) => (
+          <Notice key={index} tone="warn" title={findingTitle(kind)}>
+            {message}
+            {task_ids.filter((other) => other !== key).map((other, place) => (
+              <Fragment key={other}>
+                {place === 0 ? " See " : ", "}
+                <Link href={taskUrl(suite.name, other)} className="link">
+                  {other}
+                </Link>
+              </Fragment>
+            ))}
+          </Notice>
+        ))}
+        {hasSnapshotAudit && findings.length === 0 && <Notice>The audit found no fault in its labels or snapshots.</Notice>}
+        {!hasSnapshotAudit && (
+          <Notice>
+            Its snapshots have not been audited, so its best reachable File F1 is not known. Once they are synced, run{" "}
+            <Code>{`vloc tasks audit ${suite.name}`}</Code>.
+          </Notice>
+        )}
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { Metric, Metrics } from "@/components/ui/metric";
+import { formatCount, formatCountOf, formatPercent, MISSING } from "@/lib/format";
+import type { TaskList } from "@/lib/tasks/list";
+import { type ListedTask, totalsOf } from "@/lib/tasks/select";
+import { tasksUrl, type TasksView } from "@/lib/tasks/view";
+
+interface Props {
+  list: TaskList;
+  chosen: ListedTask[];
+  view: TasksView;
+}
+
+export function TasksOverview({ list, chosen, view }: Props): ReactNode {
+  const { tasks, scored, unsolved, solveRate } = totalsOf(chosen);
+  const repositories = new Set(chosen.map(({ repository }) => repository)).size;
+  const runs = formatCountOf(list.runCount, "ranked run");
+  return (
+    <Metrics>
+      <Metric
+        label="Tasks"
+        value={formatCount(tasks)}
+        detail={tasks < list.tasks.length && `of ${formatCount(list.tasks.length)}`}
+        explanation={`From ${formatCountOf(repositories, "repository", "repositories")}.`}
+      />
+      <Metric
+        label="Solve rate"
+        value={formatPercent(solveRate)}
+        detail={scored > 0 && scored < tasks && `on ${formatCountOf(scored, "task")}`}
+        explanation={
+          list.table
+            ? `The share of ${runs} (${list.table.label}) that get any of a task right, in any repeat.`
+            : "It needs a complete public run of this suite."
+        }
+      />
+      <Metric
+        label="No one solves"
+        value={scored > 0 ? formatCount(unsolved) : MISSING}
+        detail={scored > 0 && formatPercent(unsolved / scored)}
+        href={scored > 0 ? tasksUrl({ ...view, solved: "none", page: undefined }) : undefined}
+        explanation="Tasks on which every ranked run scores 0."
+      />
+      <Metric
+        label="With audit findings"
+        value={formatCount(chosen.filter(({ findings }) => findings.length > 0).length)}
+        href={tasksUrl({ ...view, audit: "any", page: undefined })}
+        explanation={`Doubtful labels, snapshots or repeats. The suite has ${formatCountOf(list.distinctProblems, "distinct problem")}.`}
+      />
+    </Metrics>
+  );
+}
