@@ -14,6 +14,25 @@ CREATE TYPE "Phase" AS ENUM ('a', 'b');
 CREATE TYPE "Decision" AS ENUM ('waiting', 'approved', 'rejected');
 
 -- CreateTable
+CREATE TABLE "Analysis" (
+    "tableKey" TEXT NOT NULL,
+    "suiteId" TEXT NOT NULL,
+    "inputs" TEXT NOT NULL,
+    "report" JSONB NOT NULL,
+    "computedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Analysis_pkey" PRIMARY KEY ("tableKey")
+);
+
+-- CreateTable
+CREATE TABLE "SnapshotMeasures" (
+    "snapshotId" TEXT NOT NULL,
+    "measures" JSONB NOT NULL,
+
+    CONSTRAINT "SnapshotMeasures_pkey" PRIMARY KEY ("snapshotId")
+);
+
+-- CreateTable
 CREATE TABLE "ReviewJob" (
     "id" TEXT NOT NULL,
     "isPublished" BOOLEAN NOT NULL,
@@ -368,6 +387,12 @@ CREATE UNIQUE INDEX "Suite_name_version_key" ON "Suite"("name", "version");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Task_suiteId_key_key" ON "Task"("suiteId", "key");
+
+-- AddForeignKey
+ALTER TABLE "Analysis" ADD CONSTRAINT "Analysis_suiteId_fkey" FOREIGN KEY ("suiteId") REFERENCES "Suite"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "SnapshotMeasures" ADD CONSTRAINT "SnapshotMeasures_snapshotId_fkey" FOREIGN KEY ("snapshotId") REFERENCES "Snapshot"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "ReviewUploadPart" ADD CONSTRAINT "ReviewUploadPart_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "ReviewJob"("id") ON DELETE CASCADE ON UPDATE CASCADE;
