@@ -18,7 +18,7 @@ export async function suiteOfResults(
   keys: readonly string[],
   hint: SuiteHint,
 ): Promise<{ suite: Suite; tasks: Task[] }> {
-  const name = hint.name ?? (await suiteHolding(db, keys[0] ?? ""));
+  const name = hint.name ?? (await suiteHolding(db, keys));
   const exact = hint.version ? await db.suite.findFirst({ where: { name, version: hint.version } }) : null;
   const suite = exact ?? (await findSuite(db, name));
   const wanted = new Set(keys);
@@ -32,15 +32,19 @@ export async function suiteOfResults(
   );
 }
 
-async function suiteHolding(db: Db, key: string): Promise<string> {
+async function suiteHolding(db: Db, keys: readonly string[]): Promise<string> {
+  const named = { key: { in: keys.map(storableText) } };
   const suites = await db.suite.findMany({
-    where: { isCurrent: true, tasks: { some: { key: storableText(key) } } },
+    where: { isCurrent: true, tasks: { some: named } },
+    select: { name: true, _count: { select: { tasks: { where: named } } } },
+    orderBy: { name: "asc" },
   });
-  const names = suites.map(({ name }) => name);
+  const most = Math.max(...suites.map(({ _count }) => _count.tasks));
+  const names = suites.filter(({ _count }) => _count.tasks === most).map(({ name }) => name);
   if (names.length > 1 && !names.includes(DEFAULT_SUITE)) {
     throw new VlocError(
       "invalid_input",
-      `Task ${key} is in the suites ${names.join(" and ")}: choose one with --suite.`,
+      `These tasks are in the suites ${names.join(" and ")}: choose one with --suite.`,
     );
   }
   return (names.length === 1 && names[0]) || DEFAULT_SUITE;

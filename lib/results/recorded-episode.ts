@@ -49,7 +49,7 @@ export async function fromError(
   };
 }
 
-export function historyFields(past: RunFile["history"][number] | undefined): Partial<ImportedEpisode> & { retries?: number } {
+export function historyFields(past: RunFile["history"][number] | undefined): Partial<ImportedEpisode> {
   if (!past) return { attempts: 1 };
   const date = (text: string | null): Date | null => (text === null ? null : new Date(text));
   return {

@@ -4,7 +4,7 @@ import type { Ending, JsonObject } from "@/lib/agent/trace";
 import type { LedgerRow } from "@/lib/benchmarks/types";
 import type { Db, Run } from "@/lib/db/types";
 import type { TaskEpisode } from "@/lib/episodes/conclude";
-import { episodeName } from "@/lib/formats/reference/result";
+import { episodeName, episodePath } from "@/lib/formats/reference/result";
 import type { OnProgress } from "@/lib/progress";
 import { importEpisode } from "@/lib/runs/import-episode";
 import { readRules } from "@/lib/runs/read";
@@ -35,6 +35,7 @@ export async function storeRecorded(
   const maxTurns = rules.protocol.budgets.max_turns;
   const errors = new Map(survey.runFile?.errors.map((error) => [episodeName(error), error]));
   const history = new Map(survey.runFile?.history.map((past) => [episodeName(past), past]));
+  const unreadable = new Set(survey.unreadable);
   const episodes = await declaredEpisodes(db, run);
   const disagreements: StoredResults["disagreements"] = [];
   const brokenOff: string[] = [];
@@ -49,7 +50,8 @@ export async function storeRecorded(
     const input = recorded ? fromResult(recorded, maxTurns) : await fromError(errors.get(name), survey, run);
     const past = history.get(name);
     if (!input) {
-      if (past?.resampled) await markResampled(db, episode.id);
+      const wasUnreadable = unreadable.has(`${episodePath(keyOf(episode), run.repeats)}.json`);
+      if (wasUnreadable || past?.resampled) await markResampled(db, episode.id);
       continue;
     }
 

@@ -13,7 +13,7 @@ import { sandboxClass } from "./declare";
 import { saveModel, type ModelInput } from "./model";
 import { readRules } from "./read";
 import { executionSchema, type Agent } from "./schemas";
-import { settleRun, summarizeStored } from "./settle";
+import { summarizeStored } from "./settle";
 
 export const MAX_EPISODES = 100_000;
 
@@ -85,7 +85,7 @@ export function tableKeyOf(suite: Suite, tasks: readonly Pick<Task, "key">[], pr
   return hashJson({ suite: suite.name, version: suite.version, keys, budgets, context, task, sandbox });
 }
 
-function episodeRows(runId: string, plan: PlannedEpisode[], from: number): Prisma.EpisodeCreateManyInput[] {
+export function episodeRows(runId: string, plan: PlannedEpisode[], from: number): Prisma.EpisodeCreateManyInput[] {
   return plan.map(({ task, ...episode }, index) => ({
     ...episode,
     id: newId(),
@@ -132,30 +132,6 @@ export async function createRun(db: Db, declaration: RunDeclaration): Promise<Ru
 /** A wording counts by its words, not by its name. */
 export function protocolHashOf(protocol: Protocol): string {
   return hashJson({ ...protocol, wording: protocol.wording?.hash ?? null });
-}
-
-/** Adds phases to a run, as when Phase B follows Phase A into one folder. Those that it has stay as they are. */
-export async function extendRun(db: Db, runId: string, phases: readonly Phase[]): Promise<Run> {
-  await db.$transaction(async (tx) => {
-    const run = await tx.run.findUniqueOrThrow({ where: { id: runId } });
-    const added = phases.filter((phase) => !run.phases.includes(phase));
-    if (added.length === 0) return;
-    const tasks = await tx.task.findMany({
-      where: { episodes: { some: { runId } } },
-      orderBy: { position: "asc" },
-    });
-    const plan = planEpisodes({
-      tasks,
-      protocol: readRules(run).protocol,
-      phases: added,
-      repeats: run.repeats,
-    });
-    await tx.episode.createMany({
-      data: episodeRows(runId, plan, await tx.episode.count({ where: { runId } })),
-    });
-    await tx.run.update({ where: { id: runId }, data: { phases: [...run.phases, ...added].sort() } });
-  });
-  return settleRun(db, runId);
 }
 
 /** Settles a held run's back end, once a worker has said which it has. */

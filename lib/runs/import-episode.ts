@@ -16,6 +16,7 @@ type Recorded =
   | "buildMs"
   | "agentMs"
   | "attempts"
+  | "retries"
   | "resampled"
   | "startedAt"
   | "finishedAt"
@@ -46,6 +47,7 @@ export async function importEpisode(
   const tallied = tally(steps);
   const counts = {
     ...tallied,
+    retries: recorded.retries ?? tallied.retries,
     toolCalls: recorded.toolCalls ?? tallied.toolCalls,
     terminalCalls: recorded.terminalCalls ?? tallied.terminalCalls,
   };

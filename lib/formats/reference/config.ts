@@ -42,7 +42,7 @@ const SECTIONS = {
     image: text,
     cpus: positive,
     memory: memorySchema,
-    network: z.literal(["none", false], 'must be "none": a sandbox with a network can look up the answer'),
+    network: z.literal(["none", "None", false], 'must be "none": a sandbox with a network can look up the answer'),
     command_timeout: positive,
   }),
   eval: z.object({ phases: phasesSchema, workers: count, resume: z.boolean() }),
@@ -64,9 +64,9 @@ export const EMPTY_CONFIG: ReferenceConfig = configSchema.parse({});
 export function parseConfig(yaml: string, source: string): { config: ReferenceConfig; ignored: string[] } {
   const document = parseYaml(yaml, source);
   const config = validate(configSchema, document, source);
-  const known: Record<string, object | undefined> = config;
+  const known = new Map<string, object>(Object.entries(config));
   const ignored = Object.entries(document as Record<string, object>).flatMap(([name, section]) => {
-    const read = known[name];
+    const read = known.get(name);
     return read ? Object.keys(section).flatMap((key) => (key in read ? [] : `${name}.${key}`)) : name;
   });
   return { config, ignored };

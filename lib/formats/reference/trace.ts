@@ -143,7 +143,9 @@ function stepMessages({ number, started_at, reply, results, nudge }: Step, diale
     ...(dialect === "chat" && { tool_call_id: result.call_id }),
     vloc: unlike(result, resultFromText(result.content, calls[index] ?? { id: "", name: "", arguments: "" })),
   }));
-  return [assistant, ...answers, ...(nudge === null ? [] : [{ role, content: nudge }])];
+  if (nudge === null) return [assistant, ...answers];
+  // A wording's nudge may read like a tool's output, and then only another role tells them apart.
+  return [assistant, ...answers, { role: isToolOutput(nudge) ? "user" : role, content: nudge }];
 }
 
 /** The fields that a reader would not get right from the text alone. */

@@ -34,7 +34,7 @@ function resolve(run: SarifRun, location: ArtifactLocation): { root: string; pat
   return { root: "", path };
 }
 
-/** The function gives null for an absolute path that nothing ties to the repository. */
+/** The function gives null for a path that nothing ties to the repository. */
 export function makePathFinder(
   run: SarifRun,
   folder: ScannedFolder,
@@ -55,6 +55,7 @@ export function makePathFinder(
     const marker = `/${folder.name}/`;
     const start = `/${whole}`.indexOf(marker);
     if (start >= 0) return `/${whole}`.slice(start + marker.length);
+    if (whole.startsWith("../")) return longestKnownEnding(`/${whole}`, folder.files) ?? null;
     if (!whole.startsWith("/")) return whole;
 
     const known = roots.find((each) => whole.startsWith(each));

@@ -1,7 +1,6 @@
 import type { Db, Run } from "@/lib/db/types";
 import { episodeName } from "@/lib/formats/reference/result";
-import { newId } from "@/lib/id";
-import { planEpisodes, tableKeyOf, type RunDeclaration } from "@/lib/runs/create";
+import { episodeRows, planEpisodes, tableKeyOf, type RunDeclaration } from "@/lib/runs/create";
 import { settleRun } from "@/lib/runs/settle";
 import { KEY_COLUMNS, keyOf } from "../episode-files";
 
@@ -12,17 +11,8 @@ export function widenRun(db: Db, runId: string, declaration: RunDeclaration): Pr
   return settleRun(db, runId, async (_run, tx) => {
     const stored = await tx.episode.findMany({ where: { runId }, select: KEY_COLUMNS });
     const present = new Set(stored.map((episode) => episodeName(keyOf(episode))));
-    await tx.episode.createMany({
-      data: plan
-        .filter((episode) => !present.has(episodeName(keyOf(episode))))
-        .map(({ task, ...episode }, index) => ({
-          ...episode,
-          id: newId(),
-          runId,
-          taskId: task.id,
-          position: stored.length + index,
-        })),
-    });
+    const added = plan.filter((episode) => !present.has(episodeName(keyOf(episode))));
+    await tx.episode.createMany({ data: episodeRows(runId, added, stored.length) });
     await tx.run.update({
       where: { id: runId },
       data: {

@@ -1,0 +1,61 @@
+// Finds and reads the SARIF logs of a folder of scans.
+import { posix } from "node:path";
+import type { Ending } from "@/lib/agent/trace";
+import { VlocError } from "@/lib/errors";
+import { parseJson } from "@/lib/formats/json";
+import { episodeName, type EpisodeKey } from "@/lib/formats/reference/result";
+import { MAX_KEPT_FINDINGS, type Finding, type Scan } from "@/lib/formats/sarif/findings";
+import { sarifLogSchema } from "@/lib/formats/sarif/log";
+import type { ScannedFolder } from "@/lib/formats/sarif/paths";
+import { findingsOf, scanFailure, toolOf } from "@/lib/formats/sarif/read";
+import type { ImportedEpisode } from "@/lib/runs/import-episode";
+import type { Source } from "./source";
+
+const SCAN_NAME = /^(.+)_phase_([ab])\.sarif(?:\.json)?$/i;
+
+export function listScans(source: Source): Map<string, { key: EpisodeKey; path: string }> {
+  const scans = new Map<string, { key: EpisodeKey; path: string }>();
+  for (const path of source.paths) {
+    const [, task, phase] = SCAN_NAME.exec(posix.basename(path)) ?? [];
+    if (!task || !phase) continue;
+    const key = { task, phase: phase.toLowerCase() === "a" ? "a" : "b", part: "", repeat: 1 } as const;
+    const twin = scans.get(episodeName(key));
+    if (twin) {
+      throw new VlocError(
+        "invalid_input",
+        `${twin.path} and ${path} are scans of the same snapshot: pass one tool's folder.`,
+      );
+    }
+    scans.set(episodeName(key), { key, path });
+  }
+  if (scans.size > 0) return scans;
+  throw new VlocError(
+    "invalid_input",
+    `${source.name} holds no file named like ID_phase_a.sarif: check the path and --format.`,
+  );
+}
+
+/** Throws VlocError for a scan that is missing, unreadable or failed. */
+export async function readScan(
+  source: Source,
+  path: string,
+  folder: ScannedFolder,
+  matchCwes: readonly string[] | null,
+): Promise<{ tool: string; findings: Finding[] }> {
+  const log = parseJson(sarifLogSchema, await source.readText(path), path);
+  const failure = scanFailure(log);
+  if (failure) throw new VlocError("invalid_input", `The scan in ${path} failed: ${failure}`);
+  return { tool: toolOf(log), findings: findingsOf(log, folder, matchCwes) };
+}
+
+export function scannedEpisode(tool: string, findings: Finding[]): ImportedEpisode {
+  const counted = findings.filter((finding) => finding.counted);
+  const files = [...new Set(counted.map(({ file }) => file))];
+  const outcome: Ending =
+    files.length > 0
+      ? { termination: "submitted_files", answer: { ranked_files: files } }
+      : { termination: "declared_none", answer: {} };
+  const kept = [...counted, ...findings.filter((finding) => !finding.counted)].slice(0, MAX_KEPT_FINDINGS);
+  const scan: Scan = { tool, findings: kept, findings_total: findings.length };
+  return { outcome, steps: [], imported: { scan } };
+}
