@@ -96,13 +96,18 @@ function smallReader(descriptor: number, entry: yauzl.Entry): ArchiveFile["read"
     const header = readAt(descriptor, offset, LOCAL_HEADER_BYTES);
     const nameAndExtraBytes = header.readUInt16LE(26) + header.readUInt16LE(28);
     const stored = readAt(descriptor, offset + LOCAL_HEADER_BYTES + nameAndExtraBytes, compressedSize);
-    const content =
-      compressionMethod === DEFLATE
-        ? inflateRawSync(stored, { maxOutputLength: uncompressedSize + 1 })
-        : stored;
-    if (content.length !== uncompressedSize) throw new Error("a file in it is not of its stated size");
+    const content = compressionMethod === DEFLATE ? inflate(stored, uncompressedSize) : stored;
+    if (content?.length !== uncompressedSize) throw new Error("a file in it is damaged, or not of its stated size");
     yield content;
   };
+}
+
+function inflate(stored: Buffer, size: number): Buffer | null {
+  try {
+    return inflateRawSync(stored, { maxOutputLength: size + 1 });
+  } catch {
+    return null;
+  }
 }
 
 function readAt(descriptor: number, position: number, length: number): Buffer {

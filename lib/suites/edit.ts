@@ -24,8 +24,9 @@ export function editSuite(
     const current = await findSuiteOrNull(tx, name);
     const before = current ? await readDrafts(tx, current) : [];
     const draft = { name, benchmark: "vloc" as const, tasks: change(before) };
-    if (current?.version === versionOf(draft)) return { suite: current, before };
-    const isPublic = draft.tasks.every((task) => before.includes(task)) && current?.isPublic;
+    const known = await tx.suite.findUnique({ where: { name_version: { name, version: versionOf(draft) } } });
+    const hasNewCode = draft.tasks.some((task) => !before.includes(task));
+    const isPublic = known?.isPublic ?? (!hasNewCode && current?.isPublic);
     return { suite: await saveVersion(tx, { ...draft, isPublic }), before };
   });
 }
