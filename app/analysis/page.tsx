@@ -21,7 +21,8 @@ function NoRuns({ starter: { state, scored, total } }: { starter: StarterStatus 
     return (
       <EmptyState title="The baselines are running on the starter suite">
         <Refresher seconds={5} />
-        {total > 0 && `${scored} of ${formatCountOf(total, "episode")} are scored. `}Each run is analysed here when it ends.
+        {total > 0 && `${scored} of ${formatCountOf(total, "episode")} are scored. `}Each run is analysed here
+        when it ends.
       </EmptyState>
     );
   }
@@ -32,7 +33,11 @@ function NoRuns({ starter: { state, scored, total } }: { starter: StarterStatus 
   );
 }
 
-export default async function AnalysisPage({ searchParams }: { searchParams: Promise<unknown> }): Promise<ReactNode> {
+export default async function AnalysisPage({
+  searchParams,
+}: {
+  searchParams: Promise<unknown>;
+}): Promise<ReactNode> {
   const view = analysisViewSchema.parse(await searchParams);
   const { db } = await getStore();
   const page = await readAnalysisPage(db, view);
@@ -49,7 +54,8 @@ export default async function AnalysisPage({ searchParams }: { searchParams: Pro
     </div>
   );
   // Until a language model has run here, the published figures say more about models than ours do.
-  const isLiveFirst = page.suites.includes(view.suite ?? "") || table?.ranked.some(({ model }) => isLanguageModel(model));
+  const isLiveFirst =
+    page.suites.includes(view.suite ?? "") || table?.ranked.some(({ model }) => isLanguageModel(model));
   return (
     <>
       <PageHeader

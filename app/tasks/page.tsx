@@ -42,7 +42,11 @@ function Tasks({ list, wanted }: { list: TaskList; wanted: TasksView }): ReactNo
   );
 }
 
-export default async function TasksPage({ searchParams }: { searchParams: Promise<unknown> }): Promise<ReactNode> {
+export default async function TasksPage({
+  searchParams,
+}: {
+  searchParams: Promise<unknown>;
+}): Promise<ReactNode> {
   const wanted = tasksViewSchema.parse(await searchParams);
   const { db } = await getStore();
   const { suites, name, list } = await readTasksPage(db, await getViewer(), wanted);
@@ -51,7 +55,13 @@ export default async function TasksPage({ searchParams }: { searchParams: Promis
       <PageHeader
         title="Tasks"
         badges={list?.suite.isPublic === false && <Badge tone="warn">private suite</Badge>}
-        actions={list && <ButtonLink size="small" href="#make-up">Make-up ↓</ButtonLink>}
+        actions={
+          list && (
+            <ButtonLink size="small" href="#make-up">
+              Make-up ↓
+            </ButtonLink>
+          )
+        }
       >
         Each task is one real vulnerability: a repository, and the files that hold the weakness.
       </PageHeader>
@@ -68,7 +78,10 @@ export default async function TasksPage({ searchParams }: { searchParams: Promis
       {list ? (
         <Tasks list={list} wanted={wanted} />
       ) : (
-        <EmptyState title={`The suite ${name} is not here yet`} command={`vloc tasks sync ${name} --no-snapshots`}>
+        <EmptyState
+          title={`The suite ${name} is not here yet`}
+          command={`vloc tasks sync ${name} --no-snapshots`}
+        >
           This brings its tasks. Their snapshots are fetched when a run needs them.
         </EmptyState>
       )}

@@ -39,13 +39,18 @@ function AgainstF1({ title, meaning, axis, profiles, figure }: AgainstF1Props): 
         ...point,
         series: { name: type ?? "type not given", color: colorOf(type ?? "") },
       }))}
-      line={trendLine(trend, fitted.map(({ x }) => x))}
+      line={trendLine(
+        trend,
+        fitted.map(({ x }) => x),
+      )}
     />
   );
 }
 
 function NoTraces({ title }: { title: string }): ReactNode {
-  return <EmptyState title={title}>This needs a run whose traces are stored, and that ran a command.</EmptyState>;
+  return (
+    <EmptyState title={title}>This needs a run whose traces are stored, and that ran a command.</EmptyState>
+  );
 }
 
 function CommandMix({ profiles }: { profiles: NamedProfile[] }): ReactNode {

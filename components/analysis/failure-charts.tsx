@@ -3,7 +3,11 @@ import { BarChart } from "@/components/charts/bar-chart";
 import { Swatch } from "@/components/charts/figure";
 import { colorOf } from "@/components/charts/palette";
 import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
-import { FAILURE_CLASS_MEANINGS, FAILURE_CLASSES, type FailureClass } from "@/lib/benchmarks/vloc/failure-class";
+import {
+  FAILURE_CLASS_MEANINGS,
+  FAILURE_CLASSES,
+  type FailureClass,
+} from "@/lib/benchmarks/vloc/failure-class";
 import { runUrl } from "@/lib/episodes/filter";
 import { formatPercent } from "@/lib/format";
 
@@ -70,7 +74,10 @@ export function FailureProfiles({ title, description, models }: ProfilesProps): 
         bars: OUTCOMES.map((name) => {
           const count = outcomes[name] ?? 0;
           const filter = name === "perfect" ? { outcome: "correct" as const } : { failure: name };
-          return { value: count / total, href: runId && count > 0 ? runUrl(runId, { phase: "a", ...filter }) : undefined };
+          return {
+            value: count / total,
+            href: runId && count > 0 ? runUrl(runId, { phase: "a", ...filter }) : undefined,
+          };
         }),
       }))}
     />

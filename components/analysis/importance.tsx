@@ -5,16 +5,21 @@ import { ELASTIC_NET_L1_RATIO } from "@/lib/analysis/report/regressions";
 import type { Importance } from "@/lib/analysis/report/schema";
 import { formatScore } from "@/lib/format";
 
-export function GroupImportance({ importance: { groups, elastic_net } }: { importance: Importance }): ReactNode {
+export function GroupImportance({
+  importance: { groups, elastic_net },
+}: {
+  importance: Importance;
+}): ReactNode {
   const largest = Math.max(...groups.map(({ lasso }) => lasso));
   return (
     <>
       <h3 className="mt-6 font-semibold">Which groups of features matter</h3>
       <p className="mt-0.5 mb-2 max-w-4xl text-xs text-muted">
-        In the combined model. The Lasso and Elastic Net columns sum the sizes of a group’s coefficients, which favours
-        large groups. Permutation is the fall in cross-validated R² when the group’s values are shuffled. Elastic Net, with
-        an L1 ratio of {ELASTIC_NET_L1_RATIO}, has an R² of {formatScore(elastic_net.r_squared)}, and{" "}
-        {formatScore(elastic_net.validated_r_squared)} cross-validated.
+        In the combined model. The Lasso and Elastic Net columns sum the sizes of a group’s coefficients,
+        which favours large groups. Permutation is the fall in cross-validated R² when the group’s values are
+        shuffled. Elastic Net, with an L1 ratio of {ELASTIC_NET_L1_RATIO}, has an R² of{" "}
+        {formatScore(elastic_net.r_squared)}, and {formatScore(elastic_net.validated_r_squared)}{" "}
+        cross-validated.
       </p>
       <Table label="Grouped importance">
         <TableHead>

@@ -33,11 +33,19 @@ function Failures({ agents, pooled }: { agents: NamedProfile[]; pooled: NamedPro
       description="Every episode with a File F1 below 1 has one class, from its answer and its number of commands."
     >
       <div className="grid items-start gap-4 lg:grid-cols-[2fr_3fr]">
-        <FailureTaxonomy label={`${formatCountOf(failures, "failure")} of ${nameOf(pooled)}`} shareOf={(name) => count(name) / failures} />
+        <FailureTaxonomy
+          label={`${formatCountOf(failures, "failure")} of ${nameOf(pooled)}`}
+          shareOf={(name) => count(name) / failures}
+        />
         <FailureProfiles
           title="How each model’s episodes end"
           description="Best File F1 first. A segment opens its episodes."
-          models={agents.map(({ label, outcomes, episodes, run_id }) => ({ label, outcomes, total: episodes, runId: run_id }))}
+          models={agents.map(({ label, outcomes, episodes, run_id }) => ({
+            label,
+            outcomes,
+            total: episodes,
+            runId: run_id,
+          }))}
         />
       </div>
     </Section>

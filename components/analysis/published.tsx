@@ -4,7 +4,7 @@ import { Section } from "@/components/ui/section";
 import { isFromPaper, PAPER_URL, REPORTED_BREAKDOWNS, REPORTED_FAILURE_PROFILES } from "@/lib/entries/paper";
 import { publishedEntries } from "@/lib/entries/published";
 import { modelUrl } from "@/lib/leaderboard/view";
-import { slugOf } from "@/lib/names";
+import { slugOf } from "@/lib/runs/model";
 import { DIFFICULTY_DIMENSIONS, DifficultyChart } from "./difficulty-chart";
 import { FailureProfiles, FailureTaxonomy } from "./failure-charts";
 import { ScalingChart } from "./scaling-chart";
@@ -15,7 +15,12 @@ const reportedBy = (wanted: string): (typeof REPORTED_BREAKDOWNS)[number] | unde
 export function PublishedAnalysis(): ReactNode {
   const models = publishedEntries()
     .filter(isFromPaper)
-    .map(({ model: label, type, size, file_f1 }) => ({ label, model: { label, type, size }, file_f1, href: modelUrl(slugOf(label)) }));
+    .map(({ model: label, type, size, file_f1 }) => ({
+      label,
+      model: { label, type, size },
+      file_f1,
+      href: modelUrl(slugOf(label)),
+    }));
   const failures = reportedBy("failure_class");
   return (
     <Section
@@ -27,9 +32,13 @@ export function PublishedAnalysis(): ReactNode {
       }
       description={
         <>
-          From <a href={PAPER_URL} className="link">the paper</a> and its authors’ site, on VLoc Bench’s 500 tasks. The
-          scaling line is computed here from the paper’s Table 2, and does not come out as the r = 0.50 that the paper
-          states. Commands, tool errors and the regression need episodes, which were not published.
+          From{" "}
+          <a href={PAPER_URL} className="link">
+            the paper
+          </a>{" "}
+          and its authors’ site, on VLoc Bench’s 500 tasks. The scaling line is computed here from the paper’s
+          Table 2, and does not come out as the r = 0.50 that the paper states. Commands, tool errors and the
+          regression need episodes, which were not published.
         </>
       }
     >
@@ -38,7 +47,11 @@ export function PublishedAnalysis(): ReactNode {
         <FailureProfiles
           title="Reported endings of ten models"
           description="The paper’s Table 7."
-          models={[...REPORTED_FAILURE_PROFILES].map(([label, outcomes]) => ({ label, outcomes, total: 100 }))}
+          models={[...REPORTED_FAILURE_PROFILES].map(([label, outcomes]) => ({
+            label,
+            outcomes,
+            total: 100,
+          }))}
         />
         <FailureTaxonomy
           label={`Reported failures: ${failures?.source}`}
@@ -47,7 +60,16 @@ export function PublishedAnalysis(): ReactNode {
         <div className="grid min-w-0 gap-4">
           {DIFFICULTY_DIMENSIONS.map((dimension) => {
             const reported = reportedBy(dimension);
-            return reported && <DifficultyChart key={dimension} title="Reported File F1" {...reported} dimension={dimension} />;
+            return (
+              reported && (
+                <DifficultyChart
+                  key={dimension}
+                  title="Reported File F1"
+                  {...reported}
+                  dimension={dimension}
+                />
+              )
+            );
           })}
         </div>
       </div>

@@ -48,13 +48,18 @@ function Fits({ regressions, view }: { regressions: Regressions; view: AnalysisV
     <>
       <h3 className="mt-6 font-semibold">Coefficients, and how stable they are</h3>
       <p className="mt-0.5 max-w-4xl text-xs text-muted">
-        The change in File F1 for one standard deviation of a feature: an association, not a cause. Intervals come from{" "}
-        {REFITS} refits on resampled repositories. The models are not resampled, so an interval says nothing of others.
+        The change in File F1 for one standard deviation of a feature: an association, not a cause. Intervals
+        come from {REFITS} refits on resampled repositories. The models are not resampled, so an interval says
+        nothing of others.
       </p>
       <Tabs
         label="Regression"
         className="mb-3"
-        tabs={fitted.map((fit) => ({ label: NAMES[fit], href: analysisUrl({ ...view, fit }), isCurrent: fit === current }))}
+        tabs={fitted.map((fit) => ({
+          label: NAMES[fit],
+          href: analysisUrl({ ...view, fit }),
+          isCurrent: fit === current,
+        }))}
       />
       {predicts(fit) ? (
         <Coefficients
@@ -64,8 +69,8 @@ function Fits({ regressions, view }: { regressions: Regressions; view: AnalysisV
         />
       ) : (
         <Notice>
-          These features explain under {LEAST_R_SQUARED * 100}% of the variation on held-out repositories, so their
-          coefficients cannot be told from noise and are not shown.
+          These features explain under {LEAST_R_SQUARED * 100}% of the variation on held-out repositories, so
+          their coefficients cannot be told from noise and are not shown.
         </Notice>
       )}
     </>
@@ -94,7 +99,8 @@ export function DifficultyRegression({ regressions, suite, view }: Props): React
       </Metrics>
       {lacksSnapshots && (
         <Notice className="mt-3">
-          A worker measures the snapshots that its machine has, which takes minutes for a large suite. To fetch the rest there:
+          A worker measures the snapshots that its machine has, which takes minutes for a large suite. To
+          fetch the rest there:
           <Command className="mt-2 w-fit max-w-full">{`vloc tasks sync ${suite}`}</Command>
         </Notice>
       )}

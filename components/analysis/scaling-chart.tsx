@@ -8,7 +8,7 @@ import { scalingOf } from "@/lib/analysis/report/scaling";
 import { describeTrend, trendLine } from "./trend";
 
 const FITTED = { name: "general-purpose open weights", color: colorOf("open-weights") };
-const LEFT_OUT = { name: "left out of the fit: Antares, Granite or frontier", color: colorOf("other") };
+const LEFT_OUT = { name: "not fitted: Antares, Granite, or another type", color: colorOf("other") };
 
 interface Props {
   title: string;
@@ -19,7 +19,10 @@ export function ScalingChart({ title, models }: Props): ReactNode {
   const { sized, trend } = scalingOf(models);
   if (sized.length === 0) {
     return (
-      <EmptyState title="No language model here has a size" command="vloc run --api-base URL --model-name ID --size 7B">
+      <EmptyState
+        title="No language model here has a size"
+        command="vloc run --api-base URL --model-name ID --type open-weights --size 7B"
+      >
         Scaling needs complete runs of {MIN_POINTS} open-weight models whose size is given.
       </EmptyState>
     );

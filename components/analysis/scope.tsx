@@ -21,11 +21,17 @@ function Sources({ table, analysis }: { table: SuiteTable; analysis: StoredAnaly
   const setUps = new Set(runs.map(({ protocol }) => JSON.stringify([protocol.wording, protocol.commands])));
   return (
     <p className="text-muted">
-      From {formatCountOf(profiles.reduce((sum, { episodes }) => sum + episodes, 0), "Phase A episode")} of{" "}
+      From{" "}
+      {formatCountOf(
+        profiles.reduce((sum, { episodes }) => sum + episodes, 0),
+        "Phase A episode",
+      )}{" "}
+      of{" "}
       <Link href={boardUrl({ suite: table.suite.name, table: table.key })} className="link">
         {formatCountOf(profiles.length, "ranked run")}
       </Link>{" "}
-      on {table.suite.name} ({table.label}), computed {computedAt.toISOString().slice(0, 16).replace("T", " ")} UTC.
+      on {table.suite.name} ({table.label}), computed{" "}
+      {computedAt.toISOString().slice(0, 16).replace("T", " ")} UTC.
       {reported > 0 && ` Imported and not verified here: ${formatCountOf(reported, "run")}.`}
       {setUps.size > 1 && " The runs differ in wording or command policy."}
     </p>
@@ -37,11 +43,23 @@ export function Scope({ suites, tables, table, analysis }: AnalysisPage & { tabl
   const { name } = table.suite;
   return (
     <div className="mb-6 space-y-3">
-      <Tabs label="Suite" tabs={suites.map((suite) => ({ label: suite, href: analysisUrl({ suite }), isCurrent: suite === name }))} />
+      <Tabs
+        label="Suite"
+        tabs={suites.map((suite) => ({
+          label: suite,
+          href: analysisUrl({ suite }),
+          isCurrent: suite === name,
+        }))}
+      />
       {tables.length > 1 && (
         <FilterForm key={name} action="/analysis" label="Table" className="max-w-md">
           <input type="hidden" name="suite" value={name} />
-          <SelectField label="Table" name="table" defaultValue={table.key} hint="Runs under unlike rules are analysed apart.">
+          <SelectField
+            label="Table"
+            name="table"
+            defaultValue={table.key}
+            hint="Runs under unlike rules are analysed apart."
+          >
             {tables.map(({ key, label }) => (
               <option key={key} value={key}>
                 {label}
@@ -59,7 +77,9 @@ export function Scope({ suites, tables, table, analysis }: AnalysisPage & { tabl
         </EmptyState>
       )}
       {analysis && !analysis.isCurrent && (
-        <Notice tone="accent">Runs or snapshots have changed since. This page updates when a worker has taken them in.</Notice>
+        <Notice tone="accent">
+          Runs or snapshots have changed since. This page updates when a worker has taken them in.
+        </Notice>
       )}
     </div>
   );

@@ -16,8 +16,15 @@ export function describeTrend(trend: Trend | null, count: number, models: string
 }
 
 /** The fitted line across `xs`. `fittedOn` is what the fit did to them, such as a logarithm. */
-export function trendLine(trend: Trend | null, xs: number[], fittedOn = (x: number): number => x): ScatterData["line"] {
+export function trendLine(
+  trend: Trend | null,
+  xs: number[],
+  fittedOn = (x: number): number => x,
+): ScatterData["line"] {
   if (!trend) return undefined;
   const ends = [Math.min(...xs), Math.max(...xs)];
-  return { name: "least-squares line", points: ends.map((x) => ({ x, y: trend.intercept + trend.slope * fittedOn(x) })) };
+  return {
+    name: "least-squares line",
+    points: ends.map((x) => ({ x, y: trend.intercept + trend.slope * fittedOn(x) })),
+  };
 }

@@ -36,8 +36,16 @@ function Episodes({ episodes }: { episodes: TaskEpisode[] }): ReactNode {
   );
 }
 
-function Runs({ task, table: { key, label, attempts } }: { task: FoundTask; table: AttemptTable }): ReactNode {
-  const phases = (["a", "b"] as const).filter((phase) => attempts.some(({ run }) => run.phases.includes(phase)));
+function Runs({
+  task,
+  table: { key, label, attempts },
+}: {
+  task: FoundTask;
+  table: AttemptTable;
+}): ReactNode {
+  const phases = (["a", "b"] as const).filter((phase) =>
+    attempts.some(({ run }) => run.phases.includes(phase)),
+  );
   return (
     <div>
       <h3 className="mb-1.5 text-xs font-medium text-muted">Runs of {label}</h3>
@@ -74,13 +82,20 @@ function Runs({ task, table: { key, label, attempts } }: { task: FoundTask; tabl
 
 export function Attempts({ task, tables }: { task: FoundTask; tables: AttemptTable[] }): ReactNode {
   return (
-    <Section id="episodes" title="Episodes" description="One row for each run, and one result for each repeat. A result opens its trace.">
+    <Section
+      id="episodes"
+      title="Episodes"
+      description="One row for each run, and one result for each repeat. A result opens its trace."
+    >
       <div className="space-y-4">
         {tables.map((table) => (
           <Runs key={table.key} {...{ task, table }} />
         ))}
         {tables.length === 0 && (
-          <EmptyState title="No run has this task yet" command={`vloc run --suite ${task.suite.name} --baseline keyword`} />
+          <EmptyState
+            title="No run has this task yet"
+            command={`vloc run --suite ${task.suite.name} --baseline keyword`}
+          />
         )}
       </div>
     </Section>

@@ -4,7 +4,9 @@ import { MISSING } from "@/lib/format";
 
 export function formatKilobytes(sizeKb: number | null): string {
   if (sizeKb === null) return MISSING;
-  return sizeKb === 0 ? "< 1 KB" : (bytes.format(sizeKb * 1024, { unitSeparator: " ", decimalPlaces: 1 }) ?? MISSING);
+  return sizeKb === 0
+    ? "< 1 KB"
+    : (bytes.format(sizeKb * 1024, { unitSeparator: " ", decimalPlaces: 1 }) ?? MISSING);
 }
 
 /** What a Phase A episode's score is called. */

@@ -7,8 +7,19 @@ import type { TaskList } from "@/lib/tasks/list";
 import { findingKinds } from "@/lib/tasks/select";
 import { SOLVED, type TasksView } from "@/lib/tasks/view";
 
-export function TaskFilters({ list: { suite, tables, table, tasks }, view }: { list: TaskList; view: TasksView }): ReactNode {
-  const select = (name: keyof TasksView, label: string, options: string[][], className?: string): ReactNode => (
+export function TaskFilters({
+  list: { suite, tables, table, tasks },
+  view,
+}: {
+  list: TaskList;
+  view: TasksView;
+}): ReactNode {
+  const select = (
+    name: keyof TasksView,
+    label: string,
+    options: string[][],
+    className?: string,
+  ): ReactNode => (
     <SelectField key={name} {...{ name, label, className }} defaultValue={view[name] ?? ""}>
       {options.map(([value, text]) => (
         <option key={value} value={value}>
@@ -29,7 +40,14 @@ export function TaskFilters({ list: { suite, tables, table, tasks }, view }: { l
       <input type="hidden" name="suite" value={suite.name} />
       <input type="hidden" name="sort" value={view.sort ?? ""} />
       <input type="hidden" name="order" value={view.order ?? ""} />
-      <InputField label="Search" type="search" name="q" defaultValue={view.q} placeholder="Task, repository, advisory or file" className="col-span-2" />
+      <InputField
+        label="Search"
+        type="search"
+        name="q"
+        defaultValue={view.q}
+        placeholder="Task, repository, advisory or file"
+        className="col-span-2"
+      />
       {DIMENSION_KEYS.map((key) =>
         select(key, DIMENSIONS[key].label, [
           ALL,
@@ -47,7 +65,10 @@ export function TaskFilters({ list: { suite, tables, table, tasks }, view }: { l
         select(
           "table",
           "Solve rates from",
-          [table ? [table.key, table.label] : ["", "No table"], ...otherTables.map(({ key, label }) => [key, label])],
+          [
+            table ? [table.key, table.label] : ["", "No table"],
+            ...otherTables.map(({ key, label }) => [key, label]),
+          ],
           "col-span-2 xl:col-span-3",
         )}
     </FilterForm>

@@ -17,8 +17,15 @@ interface Props {
 export function Labels({ task: { labelledFiles, suite } }: Pick<Props, "task">): ReactNode {
   const origin = suite.name === STARTER_SUITE ? ", model-labelled from the fix" : "";
   return (
-    <Section title="Labels" description={`${formatCountOf(labelledFiles.length, "file")}${origin}. The agent never sees this list.`}>
-      <ul tabIndex={0} aria-label="Labelled files" className="max-h-72 space-y-1 overflow-auto rounded-lg border p-3 font-mono text-[13px] wrap-anywhere">
+    <Section
+      title="Labels"
+      description={`${formatCountOf(labelledFiles.length, "file")}${origin}. The agent never sees this list.`}
+    >
+      <ul
+        tabIndex={0}
+        aria-label="Labelled files"
+        className="max-h-72 space-y-1 overflow-auto rounded-lg border p-3 font-mono text-[13px] wrap-anywhere"
+      >
         {labelledFiles.map((path) => (
           <li key={path}>{path}</li>
         ))}
@@ -27,15 +34,18 @@ export function Labels({ task: { labelledFiles, suite } }: Pick<Props, "task">):
   );
 }
 
-export function TaskAudit({ task: { key, suite }, audit: { findings, bestF1, hasSnapshotAudit } }: Props): ReactNode {
+export function TaskAudit({
+  task: { key, suite },
+  audit: { findings, bestF1, hasSnapshotAudit },
+}: Props): ReactNode {
   return (
     <Section
       title="Audit"
       description={
         bestF1 !== null && (
           <>
-            Best reachable File F1: <strong className="text-ink tabular-nums">{formatScore(bestF1)}</strong>, by naming every
-            label that the vulnerable snapshot has.
+            Best reachable File F1: <strong className="text-ink tabular-nums">{formatScore(bestF1)}</strong>,
+            by naming every label that the vulnerable snapshot has.
           </>
         )
       }
@@ -44,21 +54,25 @@ export function TaskAudit({ task: { key, suite }, audit: { findings, bestF1, has
         {findings.map(({ kind, message, task_ids }, index) => (
           <Notice key={index} tone="warn" title={findingTitle(kind)}>
             {message}
-            {task_ids.filter((other) => other !== key).map((other, place) => (
-              <Fragment key={other}>
-                {place === 0 ? " See " : ", "}
-                <Link href={taskUrl(suite.name, other)} className="link">
-                  {other}
-                </Link>
-              </Fragment>
-            ))}
+            {task_ids
+              .filter((other) => other !== key)
+              .map((other, place) => (
+                <Fragment key={other}>
+                  {place === 0 ? " See " : ", "}
+                  <Link href={taskUrl(suite.name, other)} className="link">
+                    {other}
+                  </Link>
+                </Fragment>
+              ))}
           </Notice>
         ))}
-        {hasSnapshotAudit && findings.length === 0 && <Notice>The audit found no fault in its labels or snapshots.</Notice>}
+        {hasSnapshotAudit && findings.length === 0 && (
+          <Notice>The audit found no fault in its labels or snapshots.</Notice>
+        )}
         {!hasSnapshotAudit && (
           <Notice>
-            Its snapshots have not been audited, so its best reachable File F1 is not known. Once they are synced, run{" "}
-            <Code>{`vloc tasks audit ${suite.name}`}</Code>.
+            Its snapshots have not been audited, so its best reachable File F1 is not known. Once they are
+            synced, run <Code>{`vloc tasks audit ${suite.name}`}</Code>.
           </Notice>
         )}
       </div>

@@ -23,7 +23,9 @@ function Breakdown({ tasks, view, dimension }: Props & { dimension: DimensionKey
   return (
     <Table label={`Tasks by ${label.toLowerCase()}`}>
       <TableHead>
-        <HeaderCell>{shown.length < groups.length ? `${label} (top ${shown.length} of ${groups.length})` : label}</HeaderCell>
+        <HeaderCell>
+          {shown.length < groups.length ? `${label} (top ${shown.length} of ${groups.length})` : label}
+        </HeaderCell>
         <HeaderCell colSpan={2}>Tasks</HeaderCell>
         {hasScores && <HeaderCell numeric>Solve rate</HeaderCell>}
         {hasScores && <HeaderCell numeric>Unsolved</HeaderCell>}
@@ -35,11 +37,16 @@ function Breakdown({ tasks, view, dimension }: Props & { dimension: DimensionKey
           return (
             <Row key={value}>
               <Cell className="whitespace-nowrap">
-                <Link href={tasksUrl({ ...view, [dimension]: value, page: undefined })} className="link-quiet">
+                <Link
+                  href={tasksUrl({ ...view, [dimension]: value, page: undefined })}
+                  className="link-quiet"
+                >
                   {name}
                 </Link>
               </Cell>
-              <Cell numeric className="w-0">{formatCount(members.length)}</Cell>
+              <Cell numeric className="w-0">
+                {formatCount(members.length)}
+              </Cell>
               <Cell className="px-0 pr-3">
                 <Whisker value={members.length} interval={null} domain={[0, tasks.length]} />
               </Cell>
@@ -55,7 +62,11 @@ function Breakdown({ tasks, view, dimension }: Props & { dimension: DimensionKey
 
 export function MakeUp({ tasks, view }: Props): ReactNode {
   return (
-    <Section id="make-up" title="Make-up" description="Of the tasks that pass the filters. A task with several CWEs counts under each.">
+    <Section
+      id="make-up"
+      title="Make-up"
+      description="Of the tasks that pass the filters. A task with several CWEs counts under each."
+    >
       <div className="grid items-start gap-4 md:grid-cols-2 xl:grid-cols-3">
         {DIMENSION_KEYS.map((dimension) => (
           <Breakdown key={dimension} {...{ tasks, view, dimension }} />

@@ -36,16 +36,30 @@ export function TaskFacts({ task, links }: { task: FoundTask; links: CodeLinks }
         </Link>{" "}
         ({[task.ecosystem, task.language, task.license].filter(Boolean).join(", ")})
       </Fact>
-      <Fact label="CWE"><References items={task.cwes.map(referenceTo)} /></Fact>
-      <Fact label="Advisory"><References items={[...advisories].map(referenceTo)} /></Fact>
+      <Fact label="CWE">
+        <References items={task.cwes.map(referenceTo)} />
+      </Fact>
+      <Fact label="Advisory">
+        <References items={[...advisories].map(referenceTo)} />
+      </Fact>
       <Fact label="Severity">
         {task.severity ?? MISSING}
         {cvss_score !== undefined && ` (CVSS ${cvss_score})`}
       </Fact>
-      <Fact label="Disclosed">{task.publishedAt ? formatDate(task.publishedAt) : (task.year ?? MISSING)}</Fact>
-      <Fact label="Vulnerable"><References items={[links.vulnerable]} /></Fact>
-      <Fact label="Patched"><References items={[links.patched]} /></Fact>
-      {links.fix && <Fact label="Fix"><References items={[links.fix]} /></Fact>}
+      <Fact label="Disclosed">
+        {task.publishedAt ? formatDate(task.publishedAt) : (task.year ?? MISSING)}
+      </Fact>
+      <Fact label="Vulnerable">
+        <References items={[links.vulnerable]} />
+      </Fact>
+      <Fact label="Patched">
+        <References items={[links.patched]} />
+      </Fact>
+      {links.fix && (
+        <Fact label="Fix">
+          <References items={[links.fix]} />
+        </Fact>
+      )}
       <Fact label="Size">{formatKilobytes(task.sizeKb)}</Fact>
     </Facts>
   );

@@ -62,7 +62,10 @@ export function TaskTable({ list: { suite, table }, chosen, view }: Props): Reac
           {shown.map((task) => (
             <Row key={task.id}>
               <Cell>
-                <Link href={taskUrl(suite.name, task.key)} className="link-quiet font-mono text-[13px] text-accent">
+                <Link
+                  href={taskUrl(suite.name, task.key)}
+                  className="link-quiet font-mono text-[13px] text-accent"
+                >
                   {task.key}
                 </Link>
               </Cell>

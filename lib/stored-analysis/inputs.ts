@@ -16,6 +16,11 @@ export async function inputsOf(db: Queries, table: SuiteTable): Promise<string> 
   const measured = await db.snapshotMeasures.count({
     where: { snapshot: { vulnerableIn: { some: { suiteId: table.suite.id } } } },
   });
-  const runs = analysedRuns(table).map(({ version, model }) => [version, model.label, model.type, model.size]);
+  const runs = analysedRuns(table).map(({ version, model }) => [
+    version,
+    model.label,
+    model.type,
+    model.size,
+  ]);
   return hashJson({ METHOD, measured, runs });
 }

@@ -58,7 +58,10 @@ async function readAnalysis(db: Queries, table: SuiteTable): Promise<StoredAnaly
 }
 
 /** A suite or table that does not exist, or is private, gives way to the default. */
-export async function readAnalysisPage(db: Queries, wanted: { suite?: string; table?: string }): Promise<AnalysisPage> {
+export async function readAnalysisPage(
+  db: Queries,
+  wanted: { suite?: string; table?: string },
+): Promise<AnalysisPage> {
   const suites = await listAnalysedSuites(db);
   const name = suites.find((suite) => suite === wanted.suite) ?? suites[0];
   const all = name === undefined ? [] : await readTables(db, name);

@@ -16,7 +16,10 @@ export function findTask(db: Queries, viewer: Viewer, suite: string, key: string
   });
 }
 
-export type TaskEpisode = Pick<Episode, "id" | "runId" | "phase" | "part" | "repeat" | "status" | "score" | "failureClass">;
+export type TaskEpisode = Pick<
+  Episode,
+  "id" | "runId" | "phase" | "part" | "repeat" | "status" | "score" | "failureClass"
+>;
 
 export interface Attempt {
   run: ListedRun;
@@ -39,7 +42,11 @@ function attemptOf(run: ListedRun, episodes: TaskEpisode[]): Attempt {
 }
 
 /** Every episode of the task that the viewer may see, in every version of its suite. It reads no step. */
-export async function readAttempts(db: Queries, viewer: Viewer, { key, suite }: FoundTask): Promise<AttemptTable[]> {
+export async function readAttempts(
+  db: Queries,
+  viewer: Viewer,
+  { key, suite }: FoundTask,
+): Promise<AttemptTable[]> {
   const [runs, episodes] = await Promise.all([
     listRuns(db, { AND: [visibleRuns(viewer), { suite: { name: suite.name } }] }),
     db.$queryRaw<TaskEpisode[]>`
@@ -51,8 +58,16 @@ export async function readAttempts(db: Queries, viewer: Viewer, { key, suite }: 
   for (const run of runs) {
     const own = episodes.filter(({ runId }) => runId === run.id);
     if (own.length === 0) continue;
-    const rules = [run.protocol.task?.toUpperCase(), formatCountOf(run.taskCount, "task"), ...departuresOf(run)];
-    const table = tables.get(run.tableKey) ?? { key: run.tableKey, label: rules.filter(Boolean).join(", "), attempts: [] };
+    const rules = [
+      run.protocol.task?.toUpperCase(),
+      formatCountOf(run.taskCount, "task"),
+      ...departuresOf(run),
+    ];
+    const table = tables.get(run.tableKey) ?? {
+      key: run.tableKey,
+      label: rules.filter(Boolean).join(", "),
+      attempts: [],
+    };
     table.attempts.push(attemptOf(run, own));
     tables.set(run.tableKey, table);
   }

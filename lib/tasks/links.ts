@@ -22,7 +22,10 @@ async function snapshotReference(db: Queries, id: string | null, commit?: string
   if (source?.kind !== "github") return commit ? { label: commit.slice(0, 12), href: null } : null;
   // Commits of equal content share a snapshot, so the task's own is preferred.
   const shown = commit ?? source.commit;
-  return { label: shown.slice(0, 12), href: `https://github.com/${source.repository}/commit/${encodeURIComponent(shown)}` };
+  return {
+    label: shown.slice(0, 12),
+    href: `https://github.com/${source.repository}/commit/${encodeURIComponent(shown)}`,
+  };
 }
 
 export interface CodeLinks {

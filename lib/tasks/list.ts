@@ -60,7 +60,8 @@ async function readList(db: Queries, latest: Suite, tableKey: string | undefined
 /** A private suite is treated as a name that does not exist: the default shows in its place. */
 export async function readTasksPage(db: Queries, viewer: Viewer, view: TasksView): Promise<TasksPage> {
   const stored = await listSuites(db, viewer);
-  const storedAs = (name?: string): (typeof stored)[number] | undefined => stored.find((suite) => suite.name === name);
+  const storedAs = (name?: string): (typeof stored)[number] | undefined =>
+    stored.find((suite) => suite.name === name);
   const fallback = storedAs(PAPER_SUITE) ?? storedAs(STARTER_SUITE) ?? stored[0];
   const isOffered = view.suite !== undefined && (isPublishedSuite(view.suite) || storedAs(view.suite));
   const name = (isOffered ? view.suite : fallback?.name) ?? STARTER_SUITE;

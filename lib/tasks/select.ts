@@ -41,7 +41,14 @@ function hasFinding(kind: string | undefined, { findings }: ListedTask): boolean
 
 function mentions(text: string | undefined, task: ListedTask): boolean {
   if (text === undefined) return true;
-  const fields = [task.key, task.repository, task.advisoryId ?? "", ...task.cves, ...task.cwes, ...task.labelledFiles];
+  const fields = [
+    task.key,
+    task.repository,
+    task.advisoryId ?? "",
+    ...task.cves,
+    ...task.cwes,
+    ...task.labelledFiles,
+  ];
   return fields.some((field) => field.toLowerCase().includes(text.toLowerCase()));
 }
 
@@ -59,7 +66,11 @@ const SORT_VALUES: Record<TaskSort, (task: ListedTask) => string | number | null
 export function selectTasks(tasks: readonly ListedTask[], view: TasksView): ListedTask[] {
   const inSlice = new Set(sliceTasks(tasks, view));
   const chosen = tasks.filter(
-    (task) => inSlice.has(task) && isSolvedBy(view.solved, task) && hasFinding(view.audit, task) && mentions(view.q, task),
+    (task) =>
+      inSlice.has(task) &&
+      isSolvedBy(view.solved, task) &&
+      hasFinding(view.audit, task) &&
+      mentions(view.q, task),
   );
   if (view.sort === undefined) return chosen;
   const valueOf = SORT_VALUES[view.sort];

@@ -8,7 +8,18 @@ export const TASK_SORTS = ["task", "repository", "size", "labels", "year", "solv
 export type TaskSort = (typeof TASK_SORTS)[number];
 
 export const tasksViewSchema = viewSchema
-  .pick({ suite: true, table: true, q: true, ecosystem: true, size: true, severity: true, cwe: true, year: true, labels: true, order: true })
+  .pick({
+    suite: true,
+    table: true,
+    q: true,
+    ecosystem: true,
+    size: true,
+    severity: true,
+    cwe: true,
+    year: true,
+    labels: true,
+    order: true,
+  })
   .extend({
     solved: lenient(z.enum(["none", "some", "all"]), "Who solves it"),
     audit: lenient(queryText, "A kind of finding, any or none"),

@@ -14,7 +14,7 @@ export function isLanguageModel({ type }: Pick<Model, "type">): boolean {
   return type !== "baseline" && type !== "static-analysis";
 }
 
-export function familyOf(label: string): string {
+function familyOf(label: string): string {
   const name = label.toLowerCase().replace(/[\s_]/g, "-");
   return FAMILIES.find((family) => name.includes(family)) ?? "other";
 }

@@ -14,10 +14,12 @@ const MAX_SOURCE_BYTES = 16 * 2 ** 20;
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|testdata)\//i;
 const TEST_NAME = /(^|\/)(tests?|test_[^/]*|[^/]*([._-](test|spec)|Tests?))\.\w+$/;
-const CI = /^(\.github\/workflows\/|\.circleci\/|(\.travis|\.gitlab-ci|azure-pipelines|\.?appveyor)\.ya?ml$|Jenkinsfile$)/;
+const CI =
+  /^(\.github\/workflows\/|\.circleci\/|(\.travis|\.gitlab-ci|azure-pipelines|\.?appveyor)\.ya?ml$|Jenkinsfile$)/;
 const DOCKER = /(^|\/)(Dockerfile[^/]*|(docker-)?compose\.ya?ml)$/;
 const CONFIG = /\.(ya?ml|toml|json|xml|ini|cfg|conf|properties)$/i;
-const BUILD = /(^|\/)(Makefile|CMakeLists\.txt|pom\.xml|build\.(gradle(\.kts)?|xml|rs|sh)|setup\.py|Rakefile|BUILD(\.bazel)?|([Gg]ulp|Grunt)file\.js)$/;
+const BUILD =
+  /(^|\/)(Makefile|CMakeLists\.txt|pom\.xml|build\.(gradle(\.kts)?|xml|rs|sh)|setup\.py|Rakefile|BUILD(\.bazel)?|([Gg]ulp|Grunt)file\.js)$/;
 
 interface SourceFile extends LineCounts {
   language: string;
@@ -64,7 +66,8 @@ function frequencies(values: string[]): number[] {
 function treeFeatures(paths: string[]) {
   const folders = new Set<string>();
   for (const path of paths) {
-    for (let up = posix.dirname(path); up !== "." && !folders.has(up); up = posix.dirname(up)) folders.add(up);
+    for (let up = posix.dirname(path); up !== "." && !folders.has(up); up = posix.dirname(up))
+      folders.add(up);
   }
   const count = (pattern: RegExp): number => paths.filter((path) => pattern.test(path)).length;
   const has = (pattern: RegExp): number => Math.sign(count(pattern));
@@ -72,7 +75,9 @@ function treeFeatures(paths: string[]) {
   return {
     n_directories: folders.size,
     n_dirs_depth_3plus: [...folders].filter((folder) => depthOf(folder) >= 3).length,
-    file_ext_entropy: sum(extensions.map((files) => (files / paths.length) * Math.log2(paths.length / files))),
+    file_ext_entropy: sum(
+      extensions.map((files) => (files / paths.length) * Math.log2(paths.length / files)),
+    ),
     max_directory_fanout: max([0, ...frequencies([...paths, ...folders].map((path) => posix.dirname(path)))]),
     has_readme: has(/^readme(\.\w+)?$/i),
     has_tests_dir: has(TEST_FOLDER),
@@ -85,7 +90,10 @@ function treeFeatures(paths: string[]) {
 }
 
 /** Table 9's 28 features of a source tree. It reads each source file once, and runs nothing. */
-export async function extractStructure(files: readonly ArchiveFile[], signal?: AbortSignal): Promise<Structure> {
+export async function extractStructure(
+  files: readonly ArchiveFile[],
+  signal?: AbortSignal,
+): Promise<Structure> {
   const sources: SourceFile[] = [];
   let dependencies = 0;
   for (const file of files) {

@@ -23,7 +23,9 @@ export interface ValidatedFit {
 export function foldsOf({ clusters }: Design): Cluster[][] {
   const folds = Array.from({ length: FOLDS }, (): Cluster[] => []);
   const sizeOf = (fold: Cluster[]): number => sum(fold.map(({ rows }) => rows.length));
-  const largestFirst = shuffled(clusters, seededRandom("folds")).sort((a, b) => b.rows.length - a.rows.length);
+  const largestFirst = shuffled(clusters, seededRandom("folds")).sort(
+    (a, b) => b.rows.length - a.rows.length,
+  );
   for (const cluster of largestFirst) {
     folds.reduce((smallest, fold) => (sizeOf(fold) < sizeOf(smallest) ? fold : smallest)).push(cluster);
   }

@@ -51,7 +51,9 @@ export function makeDesign(samples: readonly Sample[]): Design {
   const byRepository = new Map<string, Float64Array[]>();
   for (const { repository, features, outcome } of samples) {
     const rows = byRepository.get(repository) ?? [];
-    rows.push(Float64Array.of(1, ...scalers.map((scale, column) => scale(features[column] ?? null)), outcome));
+    rows.push(
+      Float64Array.of(1, ...scalers.map((scale, column) => scale(features[column] ?? null)), outcome),
+    );
     byRepository.set(repository, rows);
   }
   const clusters = [...byRepository]

@@ -22,11 +22,15 @@ export function permutationImportance({ folds }: ValidatedFit, group: readonly n
   for (const { heldOut, fit } of folds) {
     const rows = heldOut.flatMap((cluster) => cluster.rows);
     const everyFeature = [...fit.coefficients.keys()];
-    const errors = rows.map((row) => (row.at(-1) ?? 0) - fit.intercept - contribution(fit, row, everyFeature));
+    const errors = rows.map(
+      (row) => (row.at(-1) ?? 0) - fit.intercept - contribution(fit, row, everyFeature),
+    );
     const own = rows.map((row) => contribution(fit, row, group));
     for (let round = 0; round < SHUFFLES; round++) {
       const others = shuffle(own, random);
-      addedError += sum(errors.map((error, at) => (error + ((own[at] ?? 0) - (others[at] ?? 0))) ** 2 - error ** 2));
+      addedError += sum(
+        errors.map((error, at) => (error + ((own[at] ?? 0) - (others[at] ?? 0))) ** 2 - error ** 2),
+      );
     }
   }
   return addedError / SHUFFLES / totalSquares(pooled(folds.flatMap(({ heldOut }) => heldOut)));

@@ -11,8 +11,14 @@ export interface ProfileRow extends Pick<Episode, "taskId" | "failureClass" | Co
 }
 
 function totalMix(rows: readonly ProfileRow[]): Profile["mix"] {
-  const total = (kind: keyof NonNullable<Profile["mix"]>): number => sum(rows.map(({ mix }) => mix?.[kind] ?? 0));
-  const mix = { search: total("search"), read: total("read"), explore: total("explore"), other: total("other") };
+  const total = (kind: keyof NonNullable<Profile["mix"]>): number =>
+    sum(rows.map(({ mix }) => mix?.[kind] ?? 0));
+  const mix = {
+    search: total("search"),
+    read: total("read"),
+    explore: total("explore"),
+    other: total("other"),
+  };
   return sum(Object.values(mix)) > 0 ? mix : null;
 }
 

@@ -36,7 +36,11 @@ function samplesOf(tasks: StudiedTask[], runs: StudiedRun[], features: Feature[]
       const outcome = scores.get(task.id);
       if (outcome === undefined) return [];
       const values = new Map([...Object.entries(task.features ?? {}), ...Object.entries(ofModel)]);
-      return { repository: task.repository, features: features.map(({ name }) => values.get(name) ?? null), outcome };
+      return {
+        repository: task.repository,
+        features: features.map(({ name }) => values.get(name) ?? null),
+        outcome,
+      };
     });
   });
 }
@@ -46,7 +50,12 @@ interface Outcome {
   fitted?: { design: Design; lasso: ValidatedFit };
 }
 
-async function regress(tasks: StudiedTask[], runs: StudiedRun[], features: Feature[], lacking: Need[]): Promise<Outcome> {
+async function regress(
+  tasks: StudiedTask[],
+  runs: StudiedRun[],
+  features: Feature[],
+  lacking: Need[],
+): Promise<Outcome> {
   if (lacking.length > 0) return { regression: { needs: lacking } };
   const samples = samplesOf(tasks, runs, features);
   const needs = needsOf({
@@ -100,7 +109,10 @@ export async function fitRegressions(tasks: StudiedTask[], runs: StudiedRun[]): 
 
   const repository = await regress(measured, runs, TASK_FEATURES, fewMeasured);
   // On the same tasks as the other two wherever those are fitted, so that the three R² can be compared.
-  const model = await regress(fewMeasured.length > 0 ? tasks : measured, runs, MODEL_FEATURES, [...fewTasks, ...fewModels]);
+  const model = await regress(fewMeasured.length > 0 ? tasks : measured, runs, MODEL_FEATURES, [
+    ...fewTasks,
+    ...fewModels,
+  ]);
   const { regression, fitted } = await regress(measured, runs, features, [...fewMeasured, ...fewModels]);
   return {
     repository: repository.regression,

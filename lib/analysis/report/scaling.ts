@@ -1,6 +1,7 @@
-import { parameterCount } from "@/lib/formats/model-performance";
+import { isInScalingFit } from "@/lib/entries/paper";
+import { canonicalName, parameterCount } from "@/lib/formats/model-performance";
 import { type Trend, trendOf } from "../correlation";
-import { type DescribedModel, familyOf, isLanguageModel } from "../features/model";
+import { type DescribedModel, isLanguageModel } from "../features/model";
 
 export interface Scaling<Item> {
   /** The language models of known size. */
@@ -11,14 +12,19 @@ export interface Scaling<Item> {
 
 /** As in the paper, the line is of general-purpose open weights: not Antares, trained for this task, nor its base. */
 function isGeneralOpenModel({ label, type }: DescribedModel): boolean {
-  return type !== "frontier" && !["antares", "granite"].includes(familyOf(label));
+  return type === "open-weights" && isInScalingFit(canonicalName(label));
 }
 
-export function scalingOf<Item extends { model: DescribedModel; file_f1: number }>(items: readonly Item[]): Scaling<Item> {
+export function scalingOf<Item extends { model: DescribedModel; file_f1: number }>(
+  items: readonly Item[],
+): Scaling<Item> {
   const sized = items.flatMap((item) => {
     const parameters = isLanguageModel(item.model) ? parameterCount(item.model.size) : null;
     return parameters === null ? [] : [{ ...item, parameters, isFitted: isGeneralOpenModel(item.model) }];
   });
   const fitted = sized.filter(({ isFitted }) => isFitted);
-  return { sized, trend: trendOf(fitted.map(({ parameters, file_f1 }) => ({ x: Math.log10(parameters), y: file_f1 }))) };
+  return {
+    sized,
+    trend: trendOf(fitted.map(({ parameters, file_f1 }) => ({ x: Math.log10(parameters), y: file_f1 }))),
+  };
 }
