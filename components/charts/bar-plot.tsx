@@ -28,6 +28,7 @@ export default function BarPlot({ axis, series, groups, isStacked }: BarData): R
       layout="vertical"
       data={rows}
       barGap={1}
+      maxBarSize={24}
       barCategoryGap="16%"
       margin={{ right: 18 }}
       accessibilityLayer={false}
@@ -40,6 +41,7 @@ export default function BarPlot({ axis, series, groups, isStacked }: BarData): R
         domain={axis.domain}
         allowDataOverflow={axis.domain !== undefined}
         niceTicks="snap125"
+        tickCount={6}
         tickFormatter={tickFormatter(axis)}
         label={{ value: axis.label, position: "insideBottom", fill: "var(--muted)" }}
       />

@@ -24,7 +24,7 @@ interface Props extends Caption {
 export function Figure({ title, description, legend, lineName, table, children }: Props): ReactNode {
   return (
     <figure aria-label={title} className="flex min-w-0 flex-col gap-2 rounded-lg border p-4">
-      <figcaption className="grow">
+      <figcaption>
         <h3 className="font-semibold">{title}</h3>
         {description && <p className="mt-0.5 text-xs text-muted">{description}</p>}
       </figcaption>

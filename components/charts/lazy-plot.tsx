@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import dynamic from "next/dynamic";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { BarData, ScatterData } from "./types";
@@ -32,10 +33,12 @@ export function LazyPlot({ label, height, plot }: Props): ReactNode {
       ref={place}
       role="img"
       aria-label={`${label}: a chart whose figures are in the table that follows`}
-      className="rounded-md text-[11px] empty:bg-surface **:outline-none"
-      style={{ height }}
+      className={clsx("relative grow rounded-md text-[11px] **:outline-none", !isNear && "bg-surface")}
+      style={{ minHeight: height }}
     >
-      {isNear && (plot.kind === "scatter" ? <ScatterPlot {...plot.data} /> : <BarPlot {...plot.data} />)}
+      <div className="absolute inset-0">
+        {isNear && (plot.kind === "scatter" ? <ScatterPlot {...plot.data} /> : <BarPlot {...plot.data} />)}
+      </div>
     </div>
   );
 }

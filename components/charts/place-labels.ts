@@ -43,6 +43,10 @@ export function placeLabels(marks: Mark[], area: Box): Mark[] {
       { left: x - DOT * 0.7 - width, top: y - LINE_HEIGHT / 2 },
       { left: x - width / 2, top: y - DOT * 0.6 - LINE_HEIGHT },
       { left: x - width / 2, top: y + DOT * 0.6 },
+      ...[x, x - width].flatMap((left) => [
+        { left, top: y - DOT * 0.6 - LINE_HEIGHT },
+        { left, top: y + DOT * 0.6 },
+      ]),
     ]
       .map((corner) => ({ ...corner, width, height: LINE_HEIGHT }))
       .find((candidate) => contains(area, candidate) && !taken.some((other) => overlap(candidate, other)));

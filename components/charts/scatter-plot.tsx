@@ -18,6 +18,7 @@ import { AXIS_STYLE, logTicks, tickFormatter, TOOLTIP_CLASS } from "./plot-style
 import { type Axis, FORMATS, type Point, type ScatterData } from "./types";
 
 const MOST_LABELS = 14;
+const RIGHT_MARGIN = 18;
 
 function axisProps(axis: Axis, values: number[]): object {
   const ticks = axis.isLog ? logTicks(values) : undefined;
@@ -26,6 +27,7 @@ function axisProps(axis: Axis, values: number[]): object {
     type: "number",
     tickFormatter: tickFormatter(axis),
     niceTicks: "snap125",
+    tickCount: 6,
     ...(ticks ? { scale: "log", ticks, domain: [ticks[0], ticks.at(-1)] } : { domain: axis.domain }),
   };
 }
@@ -36,7 +38,7 @@ function Annotations({ points, line }: Pick<ScatterData, "points" | "line">): Re
   const inPixels = ({ x, y }: { x: number; y: number }) => ({ x: xScale(x) ?? 0, y: yScale(y) ?? 0 });
   const labels = placeLabels(
     points.map((point) => ({ label: point.label, ...inPixels(point) })),
-    { left: area.x, top: 0, width: area.width, height: area.y + area.height },
+    { left: area.x, top: 0, width: area.width + RIGHT_MARGIN, height: area.y + area.height },
   );
   return (
     <g pointerEvents="none">
@@ -50,7 +52,14 @@ function Annotations({ points, line }: Pick<ScatterData, "points" | "line">): Re
         strokeDasharray="5 4"
       />
       {labels.slice(0, MOST_LABELS).map(({ label, x, y }, index) => (
-        <text key={index} x={x} y={y} textAnchor="middle" dominantBaseline="central" className="fill-muted">
+        <text
+          key={index}
+          x={x}
+          y={y}
+          textAnchor="middle"
+          dominantBaseline="central"
+          className="fill-muted stroke-canvas stroke-3 [paint-order:stroke]"
+        >
           {label}
         </text>
       ))}
@@ -93,7 +102,7 @@ export default function ScatterPlot({ x, y, points, line }: ScatterData): ReactN
       responsive
       width="100%"
       height="100%"
-      margin={{ top: 14, right: 18 }}
+      margin={{ top: 14, right: RIGHT_MARGIN }}
       accessibilityLayer={false}
     >
       <CartesianGrid stroke="var(--line)" />

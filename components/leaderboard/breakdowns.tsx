@@ -7,6 +7,7 @@ import { Section } from "@/components/ui/section";
 import { isFromPaper, REPORTED_BREAKDOWNS } from "@/lib/entries/paper";
 import { formatScore } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
+import { dividingDimensions } from "@/lib/leaderboard/slices";
 import { boardUrl } from "@/lib/leaderboard/view";
 import { STARTER_SUITE } from "@/lib/runs/starter-status";
 import { BreakdownChart } from "./breakdown-chart";
@@ -15,7 +16,9 @@ const MOST_SERIES = 6;
 
 export function LiveBreakdowns({ board: { entries, tasks, view } }: { board: Board }): ReactNode {
   const withEpisodes = entries.filter(({ run }) => run);
-  if (withEpisodes.length === 0) return null;
+  // Where all tasks share an ecosystem or a size, the next cut that divides them takes its place.
+  const dimensions = dividingDimensions(tasks);
+  if (withEpisodes.length === 0 || dimensions.length === 0) return null;
   const shown = withEpisodes.slice(0, MOST_SERIES);
   const which =
     shown.length < withEpisodes.length
@@ -24,8 +27,9 @@ export function LiveBreakdowns({ board: { entries, tasks, view } }: { board: Boa
   return (
     <Section id="breakdowns" title="Breakdowns" description={`${which} A bar opens its episodes.`}>
       <div className="grid gap-4 lg:grid-cols-2">
-        <BreakdownChart dimension="ecosystem" entries={shown} tasks={tasks} slice={view} />
-        <BreakdownChart dimension="size" entries={shown} tasks={tasks} slice={view} />
+        {dimensions.slice(0, 2).map((dimension) => (
+          <BreakdownChart key={dimension} {...{ dimension, tasks }} entries={shown} slice={view} />
+        ))}
       </div>
     </Section>
   );
@@ -59,7 +63,7 @@ function reportedChart(dimension: string, label: string): ReactNode {
 }
 
 export function ReportedBreakdowns({ board: { table, cuts } }: { board: Board }): ReactNode {
-  if (cuts.length > 0 || !table?.published.some(isFromPaper)) return null;
+  if (cuts.length > 0 || !table?.published.some(({ entry }) => isFromPaper(entry))) return null;
   return (
     <Section
       title={

@@ -3,13 +3,14 @@ import type { ReactNode } from "react";
 import { Swatch } from "@/components/charts/figure";
 import { colorOf } from "@/components/charts/palette";
 import { Whisker } from "@/components/charts/whisker";
+import { CompareCheckbox } from "@/components/compare/pick-runs";
 import { Badge, ProvenanceBadge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { Cell, Row } from "@/components/ui/table";
 import type { Interval } from "@/lib/analysis/bootstrap";
 import { formatInterval, formatPercent, MISSING } from "@/lib/format";
 import { episodesUrl } from "@/lib/leaderboard/breakdown";
-import type { Entry } from "@/lib/leaderboard/entry";
+import { type Entry, intervalOf } from "@/lib/leaderboard/entry";
 import { falseAlarmRate, type MetricKey, METRICS } from "@/lib/leaderboard/metrics";
 import { modelUrl, type View } from "@/lib/leaderboard/view";
 import { RunBadges } from "./entry-badges";
@@ -29,10 +30,11 @@ export function formatRankRange(range: Interval | null): string | null {
   return range && (range.low === range.high ? `${range.low}` : `${range.low}–${range.high}`);
 }
 
-function figureOf({ figures, intervals, run }: Entry, metric: MetricKey, view: View): ReactNode {
+function figureOf(entry: Entry, metric: MetricKey, view: View): ReactNode {
+  const { figures, run } = entry;
   const { format, phase } = METRICS[metric];
   if (!run || figures[metric] === null) return format(figures[metric]);
-  const interval = (intervals as Partial<Record<MetricKey, Interval | null>> | null)?.[metric];
+  const interval = intervalOf(entry, metric);
   // A table holds hundreds of these, and a plain link costs nothing to hydrate.
   return (
     <a
@@ -67,7 +69,7 @@ export function EntryRow({ entry, layout, view }: { entry: Entry; layout: Layout
           <span className="text-xs text-muted max-sm:block sm:ml-1">({formatRankRange(rankRange)})</span>
         )}
       </Cell>
-      <th scope="row" className="min-w-32 px-3 font-normal sm:min-w-48">
+      <th scope="row" className="min-w-32 px-3 font-normal sm:min-w-56">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
           <Link href={modelUrl(entry.slug, view)} className="link-quiet font-medium wrap-anywhere">
             <span className="mr-2 max-sm:hidden" title={type ?? undefined}>
@@ -104,18 +106,7 @@ export function EntryRow({ entry, layout, view }: { entry: Entry; layout: Layout
         <ProvenanceBadge provenance={entry.provenance} />
       </Cell>
       {layout.canCompare && (
-        <Cell className="text-center">
-          {run && (
-            <input
-              type="checkbox"
-              form="compare"
-              name="run"
-              value={run.id}
-              aria-label={`Compare ${model}`}
-              className="size-4 align-middle accent-accent"
-            />
-          )}
-        </Cell>
+        <Cell className="text-center">{run && <CompareCheckbox runId={run.id} name={model} />}</Cell>
       )}
     </Row>
   );

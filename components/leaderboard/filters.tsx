@@ -116,7 +116,7 @@ function taskSlices({ view, sliceableTasks }: Board): ReactNode {
 export function Filters({ board }: { board: Board }): ReactNode {
   const { view, sliceableTasks } = board;
   return (
-    <FilterForm action="/" label="Filters" className="mb-3 space-y-2.5">
+    <FilterForm action="/" label="Filters" className="mb-3 flex flex-col gap-2.5">
       {(["suite", "sort", "order"] as const).map(
         (name) => view[name] && <input key={name} type="hidden" name={name} value={view[name]} />,
       )}

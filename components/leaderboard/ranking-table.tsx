@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
+import { CompareHeader } from "@/components/compare/pick-runs";
 import { HeaderCell, Table, TableHead } from "@/components/ui/table";
 import { metricsOf, sortOf } from "@/lib/leaderboard/arrange";
 import { type Board, floorOf } from "@/lib/leaderboard/board";
@@ -72,14 +72,7 @@ export function RankingTable({ board }: { board: Board }): ReactNode {
           </HeaderCell>
         )}
         <HeaderCell sort={sorting(view, "provenance")}>Provenance</HeaderCell>
-        {layout.canCompare && (
-          <HeaderCell className="w-px">
-            <form id="compare" action="/compare">
-              {view.suite && <input type="hidden" name="suite" value={view.suite} />}
-              <Button size="small">Compare</Button>
-            </form>
-          </HeaderCell>
-        )}
+        {layout.canCompare && <CompareHeader suite={view.suite} />}
       </TableHead>
       <tbody>
         {entries.map((entry) => (

@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter, useSearchParams } from "next/navigation";
-import { type ReactNode, useEffect, useRef, useTransition } from "react";
+import { Fragment, type ReactNode, useEffect, useRef, useState, useTransition } from "react";
 import { Button } from "./button";
 
 const TYPING_PAUSE_MS = 300;
@@ -18,29 +18,27 @@ interface Props {
 export function FilterForm({ action, label, className, children }: Props): ReactNode {
   const router = useRouter();
   const query = useSearchParams().toString();
-  const form = useRef<HTMLFormElement>(null);
-  const applied = useRef(query);
+  const [shown, setShown] = useState({ query, generation: 0 });
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const [isPending, startTransition] = useTransition();
 
-  // A link or the back button changed the URL: show its values. Our own changes must not disturb typing.
-  useEffect(() => {
-    if (query !== applied.current && !isPending) form.current?.reset();
-    if (!isPending) applied.current = query;
-  }, [query, isPending]);
+  // A link or the back button changed the URL: make the fields anew. Our own changes must not disturb typing.
+  if (query !== shown.query && !isPending) setShown({ query, generation: shown.generation + 1 });
   useEffect(() => () => clearTimeout(timer.current), []);
 
   function apply(fields: HTMLFormElement, history: "push" | "replace"): void {
     const filled = [...new FormData(fields)].flatMap(([name, value]) =>
       typeof value === "string" && value !== "" ? [[name, value]] : [],
     );
-    applied.current = new URLSearchParams(filled).toString();
-    startTransition(() => router[history](`${action}?${applied.current}`, { scroll: false }));
+    const next = new URLSearchParams(filled).toString();
+    startTransition(() => {
+      setShown(({ generation }) => ({ query: next, generation }));
+      router[history](`${action}?${next}`, { scroll: false });
+    });
   }
 
   return (
     <form
-      ref={form}
       action={action}
       aria-label={label}
       aria-busy={isPending}
@@ -56,7 +54,7 @@ export function FilterForm({ action, label, className, children }: Props): React
         apply(event.currentTarget, "push");
       }}
     >
-      {children}
+      <Fragment key={shown.generation}>{children}</Fragment>
       <noscript>
         <Button>Apply</Button>
       </noscript>

@@ -1,14 +1,14 @@
 // One view of the leaderboard: the page, the API and the exports all show what this gives.
 import type { Queries } from "@/lib/db/types";
 import { PAPER_SUITE } from "@/lib/entries/paper";
-import { publishedEntries } from "@/lib/entries/published";
+import { readListedEntries } from "@/lib/review/listed-entries";
 import { auditedTaskIds } from "@/lib/suites/audit/read";
 import { followsProtocol, passesFilters, sortEntries } from "./arrange";
 import { type Entry, publishedEntry, scoredEntry, unfinishedEntry } from "./entry";
 import { tabulate } from "./metrics";
 import { rankEntries } from "./rank-entries";
 import { describeSlice, DIMENSION_KEYS, groupTasks, sliceTasks, type SliceTask } from "./slices";
-import { type BoardSuite, type BoardTable, listBoardSuites, readBoardTables, standsFor } from "./suites";
+import { type BoardSuite, type BoardTable, listBoardSuites, readBoardTables } from "./suites";
 import { standingsOf } from "./tables";
 import { readRunTasks, scoreRuns } from "./task-scores";
 import type { View } from "./view";
@@ -54,10 +54,11 @@ async function auditedOnly(db: Queries, suiteId: string, tasks: SliceTask[]): Pr
 }
 
 export async function readBoard(db: Queries, asked: View): Promise<Board> {
-  const suites = await listBoardSuites(db);
+  const listed = await readListedEntries(db);
+  const suites = await listBoardSuites(db, listed);
   const named = (wanted?: string): BoardSuite | undefined => suites.find(({ name }) => name === wanted);
   const suite = named(asked.suite) ?? named(PAPER_SUITE) ?? { name: PAPER_SUITE, taskCount: null };
-  const tables = await readBoardTables(db, suite);
+  const tables = await readBoardTables(db, suite, listed);
   const table = tables.find(({ key }) => key === asked.table) ?? tables[0] ?? null;
 
   const sample = table?.runs.find(({ status }) => status === "complete");
@@ -74,7 +75,7 @@ export async function readBoard(db: Queries, asked: View): Promise<Board> {
   const published = isSliced || view.commands || view.wording ? [] : (table?.published ?? []);
   const all = [
     ...scored.map((one) =>
-      scoredEntry(one, publishedEntries().find((entry) => standsFor(one.run, entry)) ?? null, isSliced),
+      scoredEntry(one, listed.find(({ runId }) => runId === one.run.id)?.entry ?? null, isSliced),
     ),
     ...published.map((entry) => publishedEntry(entry, suite.taskCount)),
     ...runs.unranked.map(unfinishedEntry),

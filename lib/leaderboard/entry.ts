@@ -2,10 +2,11 @@
 import type { Interval } from "@/lib/analysis/bootstrap";
 import { isFromPaper, PAPER_TASK_COUNT } from "@/lib/entries/paper";
 import { parameterCount, type PublishedEntry } from "@/lib/formats/model-performance";
+import type { ListedEntry } from "@/lib/review/listed-entries";
 import { slugOf } from "@/lib/runs/model";
 import type { Provenance } from "@/lib/runs/schemas";
 import type { ListedRun } from "./listed-runs";
-import { type Figures, NO_FIGURES, type Rate, RATES, tabulate } from "./metrics";
+import { type Figures, type MetricKey, NO_FIGURES, type Rate, RATES, tabulate } from "./metrics";
 import type { ScoredRun, TaskScores } from "./task-scores";
 
 export interface Entry {
@@ -28,6 +29,10 @@ export interface Entry {
   rank: number | null;
   rankRange: Interval | null;
   unrankedReason: string | null;
+}
+
+export function intervalOf({ intervals }: Entry, key: MetricKey): Interval | null {
+  return (intervals as Partial<Record<MetricKey, Interval | null>> | null)?.[key] ?? null;
 }
 
 const BARE = {
@@ -61,15 +66,8 @@ function publishedCosts(
   };
 }
 
-function whyUnranked(published: PublishedEntry): string | null {
-  if (isFromPaper(published)) return null;
-  return published.raw_outputs
-    ? "Its raw outputs have not been verified here."
-    : "It was published without raw outputs, so its figures cannot be checked.";
-}
-
 /** `suiteSize` is null while the suite has not been synced. */
-export function publishedEntry(published: PublishedEntry, suiteSize: number | null): Entry {
+export function publishedEntry({ entry: published, reason }: ListedEntry, suiteSize: number | null): Entry {
   const { model, type, size, file_f1, precision, recall, false_positive_rate: alarms } = published;
   return {
     ...BARE,
@@ -89,7 +87,7 @@ export function publishedEntry(published: PublishedEntry, suiteSize: number | nu
       true_negative_rate: published.true_negative_rate ?? (typeof alarms === "number" ? 1 - alarms : null),
       abstain_rate: published.submitted_nothing_rate ?? null,
     },
-    unrankedReason: whyUnranked(published),
+    unrankedReason: isFromPaper(published) ? null : reason,
   };
 }
 

@@ -14,21 +14,31 @@ export function protocolBadges(protocol: Protocol): string[] {
   ].filter((badge) => badge !== false);
 }
 
-/** Which of the two differ among the protocols. */
-export function mixedRules(protocols: readonly Protocol[]): string[] {
-  const varies = (pick: (protocol: Protocol) => unknown): boolean => new Set(protocols.map(pick)).size > 1;
-  return [
-    varies(({ wording }) => wording?.hash) && "wording",
-    varies(({ commands }) => commands) && "command policy",
-  ].filter((rule) => rule !== false);
+export function describeBudgets({ budgets }: Protocol): string {
+  return `${budgets.max_terminal_calls} commands of ${budgets.command_timeout_s} s in ${budgets.max_turns} turns`;
+}
+
+/** The rules in which runs can differ, and how a run's choice is said. */
+export const RULE_CHOICES: Record<string, (protocol: Protocol) => string> = {
+  "context level": ({ context }) => `${context} context`,
+  wording: ({ wording }) => `wording ${wording?.hash.slice(0, 7) ?? "unknown"}`,
+  "command policy": ({ commands }) => `${commands ?? "unknown"} commands`,
+  budgets: describeBudgets,
+  sandbox: ({ sandbox }) => `${sandbox} sandbox`,
+};
+
+/** Such as "wording and command policy"; empty when they agree. */
+export function differingRules(protocols: readonly Protocol[]): string {
+  const rules = Object.entries(RULE_CHOICES).filter(([, say]) => new Set(protocols.map(say)).size > 1);
+  return new Intl.ListFormat("en").format(rules.map(([rule]) => rule));
 }
 
 /** What a reader must know before comparing these entries with one another. */
 export function comparabilityNotes(entries: readonly Entry[]): string[] {
   const protocols = entries.flatMap(({ run }) => run?.protocol ?? []);
-  const mixed = mixedRules(protocols);
+  const mixed = differingRules(protocols);
   return [
-    mixed.length > 0 && `These runs differ in ${mixed.join(" and ")}, which can move a score by itself.`,
+    mixed !== "" && `These runs differ in ${mixed}, which can move a score by itself.`,
     protocols.length > 0 &&
       protocols.length < entries.length &&
       "The paper’s figures come from the reference harness, with its own wording and an unstated command policy, so runs stand beside them only roughly.",

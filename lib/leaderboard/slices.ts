@@ -80,6 +80,11 @@ export function groupTasks(tasks: readonly SliceTask[], key: DimensionKey): Grou
   return [...groups.values()].sort((a, b) => place(a) - place(b) || (a.value < b.value ? -1 : 1));
 }
 
+/** The dimensions in which the tasks are not all alike. */
+export function dividingDimensions(tasks: readonly SliceTask[]): DimensionKey[] {
+  return DIMENSION_KEYS.filter((key) => new Set(tasks.flatMap((task) => valuesOf(key, task))).size > 1);
+}
+
 export interface Slice extends Partial<Record<DimensionKey, string>> {
   /** A day: only advisories published after it count. */
   since?: string;

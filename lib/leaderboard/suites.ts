@@ -1,8 +1,7 @@
 // The suites that have a leaderboard, and their tables with the published figures placed in them.
 import type { Queries } from "@/lib/db/types";
 import { isFromPaper, PAPER_SUITE, PAPER_TASK_COUNT } from "@/lib/entries/paper";
-import { publishedEntries } from "@/lib/entries/published";
-import type { PublishedEntry } from "@/lib/formats/model-performance";
+import type { ListedEntry } from "@/lib/review/listed-entries";
 import { STARTER_SUITE } from "@/lib/runs/starter-status";
 import { ANONYMOUS } from "@/lib/runs/visibility";
 import { listSuites } from "@/lib/suites/find";
@@ -15,17 +14,12 @@ export interface BoardSuite {
   taskCount: number | null;
 }
 
-export const suiteOf = (entry: PublishedEntry): string => entry.suite ?? PAPER_SUITE;
+export const suiteOf = ({ entry }: ListedEntry): string => entry.suite ?? PAPER_SUITE;
 
 /** Public suites that ask for files. The two built-in ones are there before they are synced. */
-export async function listBoardSuites(db: Queries): Promise<BoardSuite[]> {
+export async function listBoardSuites(db: Queries, listed: ListedEntry[]): Promise<BoardSuite[]> {
   const stored = (await listSuites(db, ANONYMOUS)).filter(({ benchmark }) => benchmark === "vloc");
-  const names = [
-    PAPER_SUITE,
-    STARTER_SUITE,
-    ...publishedEntries().map(suiteOf),
-    ...stored.map(({ name }) => name),
-  ];
+  const names = [PAPER_SUITE, STARTER_SUITE, ...listed.map(suiteOf), ...stored.map(({ name }) => name)];
   return [...new Set(names)].map((name) => ({
     name,
     taskCount: stored.find((suite) => suite.name === name)?.taskCount ?? null,
@@ -37,50 +31,42 @@ export interface BoardTable {
   label: string;
   /** Null for published figures of a suite that is not synced. */
   taskCount: number | null;
+  isStandard: boolean;
   /** Newest first. */
   runs: ListedRun[];
   /** Figures without episodes. */
-  published: PublishedEntry[];
+  published: ListedEntry[];
 }
 
 /** The key of the table that holds published figures while no run shares it. */
 const PUBLISHED_TABLE = "published";
 
-/** Whether a run was made from an entry's raw outputs, and so stands in its place. */
-export function standsFor(run: ListedRun, entry: PublishedEntry): boolean {
-  return (
-    !isFromPaper(entry) &&
-    suiteOf(entry) === run.suite.name &&
-    run.model.label === entry.model &&
-    run.status === "complete" &&
-    run.provenance !== "measured"
-  );
-}
-
 /** The default table comes first. */
-export async function readBoardTables(db: Queries, suite: BoardSuite): Promise<BoardTable[]> {
+export async function readBoardTables(
+  db: Queries,
+  suite: BoardSuite,
+  listed: ListedEntry[],
+): Promise<BoardTable[]> {
   const stored = await readTables(db, suite.name);
-  const published = publishedEntries().filter(
-    (entry) =>
-      suiteOf(entry) === suite.name && !stored.some(({ runs }) => runs.some((run) => standsFor(run, entry))),
+  // A run made from an entry's raw outputs stands in its place.
+  const complete = new Set(
+    stored.flatMap(({ runs }) => runs.filter((run) => run.status === "complete")).map(({ id }) => id),
   );
-  const tables = stored.map(({ key, label, taskCount, runs }) => ({
-    key,
-    label,
-    taskCount,
-    runs,
-    published: [],
-  }));
+  const published = listed.filter((one) => suiteOf(one) === suite.name && !complete.has(one.runId ?? ""));
+  const tables = stored.map((table): BoardTable => ({ ...table, published: [] }));
   if (published.length === 0) return tables;
 
   // Any manifest can be synced under the paper's name; its figures hold for its own 500 tasks alone.
-  const hasPaper = published.some(isFromPaper);
+  const hasPaper = published.some(({ entry }) => isFromPaper(entry));
   const taskCount = hasPaper ? PAPER_TASK_COUNT : suite.taskCount;
   const sharedKey = stored.find((table) => table.isStandard && table.taskCount === taskCount)?.key;
   const label = taskCount === null ? "published figures" : `${taskCount} tasks, published figures`;
   const shared = tables.find(({ key }) => key === sharedKey);
-  const home = { ...(shared ?? { key: PUBLISHED_TABLE, label, taskCount, runs: [] }), published };
+  const home = {
+    ...(shared ?? { key: PUBLISHED_TABLE, label, taskCount, isStandard: true, runs: [] }),
+    published,
+  };
   const others = tables.filter((table) => table !== shared);
-  const isEmptyOfRanks = !hasPaper && !shared;
-  return isEmptyOfRanks ? [...others, home] : [home, ...others];
+  const ranksSomething = hasPaper || shared?.runs.some(({ id }) => complete.has(id));
+  return ranksSomething ? [home, ...others] : [...others, home];
 }

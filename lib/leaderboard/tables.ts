@@ -8,6 +8,7 @@ import { PROVENANCES } from "@/lib/runs/schemas";
 import { PUBLIC_RUNS } from "@/lib/runs/visibility";
 import { storableText } from "@/lib/text";
 import { type ListedRun, listRuns } from "./listed-runs";
+import { describeBudgets } from "./protocols";
 
 export const RANKED_RUN_RULE =
   "A model’s ranked run is chosen without looking at scores: of its complete public runs, the one with the strongest provenance, then the most phases, then the most repeats, then the newest.";
@@ -71,8 +72,7 @@ export function departuresOf({ protocol, suite }: Pick<ListedRun, "protocol" | "
   return [
     !suite.isCurrent && `earlier version ${suite.version.slice(0, 7)}`,
     context !== benchmark.variant({ task }).context && `${context} context`,
-    !isDeepStrictEqual(budgets, benchmark.budgets) &&
-      `${budgets.max_terminal_calls} commands of ${budgets.command_timeout_s} s in ${budgets.max_turns} turns`,
+    !isDeepStrictEqual(budgets, benchmark.budgets) && describeBudgets(protocol),
     sandbox === "emulated" && "emulated sandbox",
   ].filter((departure) => departure !== false);
 }

@@ -1,0 +1,51 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Caveats, Certainty, Credits, TheTask } from "@/components/about/sections";
+import { PROVENANCE_MEANINGS, ProvenanceBadge } from "@/components/ui/badge";
+import { Fact, Facts } from "@/components/ui/facts";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { METRIC_KEYS, METRICS } from "@/lib/leaderboard/metrics";
+import { PROVENANCES } from "@/lib/runs/schemas";
+
+export const metadata: Metadata = { title: "About" };
+
+export default function AboutPage(): ReactNode {
+  return (
+    <>
+      <PageHeader title="About">
+        Before a vulnerability can be fixed, someone has to find where it is. This site measures how well
+        models do that, and opens the trace behind every number that it measured.
+      </PageHeader>
+      <div className="grid gap-x-14 gap-y-10 leading-relaxed lg:grid-cols-2">
+        <div>
+          <TheTask />
+          <Section id="metrics" title="The metrics">
+            <Facts>
+              {METRIC_KEYS.map((key) => (
+                <Fact key={key} label={METRICS[key].label}>
+                  {METRICS[key].explanation}
+                </Fact>
+              ))}
+              <Fact label="False alarms">1 − TNR: how often a file is named although the fix is in.</Fact>
+            </Facts>
+          </Section>
+          <Section id="provenance" title="Where a figure came from">
+            <ul className="space-y-1.5">
+              {PROVENANCES.map((provenance) => (
+                <li key={provenance}>
+                  <ProvenanceBadge provenance={provenance} /> {PROVENANCE_MEANINGS[provenance]}
+                </li>
+              ))}
+            </ul>
+          </Section>
+        </div>
+        <div>
+          <Certainty />
+          <Caveats />
+          <Credits />
+        </div>
+      </div>
+    </>
+  );
+}

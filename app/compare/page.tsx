@@ -1,0 +1,92 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { getStore } from "@/app/_lib/store";
+import { getViewer } from "@/app/_lib/viewer";
+import { Pairs } from "@/components/compare/pairs";
+import { RunPicker } from "@/components/compare/run-picker";
+import { TaskGrid } from "@/components/compare/task-grid";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { Tabs } from "@/components/ui/tabs";
+import { type Choice, chooseRuns } from "@/lib/compare/choose";
+import { compareRuns, type Comparison, gridRows } from "@/lib/compare/comparison";
+import { compareUrl, type CompareView, compareViewSchema } from "@/lib/compare/view";
+import { caveatsOf } from "@/lib/compare/words";
+import { formatCountOf } from "@/lib/format";
+import { METRICS } from "@/lib/leaderboard/metrics";
+
+export const metadata: Metadata = { title: "Compare" };
+
+function nothingToCompare({ suite, runs, offers }: Choice): ReactNode {
+  if (runs.length > 1) {
+    return (
+      <EmptyState title="These runs share no task with this metric">
+        Choose another metric, or other runs.
+      </EmptyState>
+    );
+  }
+  if (offers.flatMap(({ ranked }) => ranked).length > 1) return <EmptyState title="Tick two runs or more" />;
+  return (
+    <EmptyState
+      title="A comparison needs two complete runs of one suite"
+      command={`npx vloc run --suite ${suite ?? "starter"} --baseline ${runs[0]?.model.label === "keyword" ? "random" : "keyword"}`}
+    >
+      Reported entries have no episodes to pair. A baseline needs no model and no key.
+    </EmptyState>
+  );
+}
+
+function grid(comparison: Comparison, suite: string, view: CompareView): ReactNode {
+  const { label, phase = "a" } = METRICS[comparison.metric];
+  const rows = gridRows(comparison, view.differing !== undefined);
+  return (
+    <Section
+      title="Task by task"
+      description={`${formatCountOf(rows.length, "task")}, most solved first. The stronger the colour, the higher the ${label}. A square opens its trace; arrow keys move between squares.`}
+    >
+      <TaskGrid
+        key={compareUrl(view)}
+        {...{ suite, phase, rows }}
+        runs={comparison.sides.map(({ run, name }) => ({ id: run.id, name }))}
+      />
+    </Section>
+  );
+}
+
+export default async function ComparePage(props: { searchParams: Promise<unknown> }): Promise<ReactNode> {
+  const view = compareViewSchema.parse(await props.searchParams);
+  const { db } = await getStore();
+  const choice = await chooseRuns(db, await getViewer(), view);
+  const comparison = await compareRuns(db, choice.runs, view);
+  const notes = [...choice.refusals, ...(comparison ? caveatsOf(comparison) : [])];
+  const tabs = choice.suites.map((suite) => ({
+    label: suite,
+    href: compareUrl({ suite }),
+    isCurrent: suite === choice.suite,
+  }));
+  return (
+    <>
+      <PageHeader title="Compare">
+        Runs are paired task by task, which cancels out how hard each task is. That tells them apart sooner
+        than their own intervals do.
+      </PageHeader>
+      {tabs.length > 1 && <Tabs label="Suites" tabs={tabs} className="-mt-3 mb-4" />}
+      {choice.suite && <RunPicker {...{ choice, comparison, view }} />}
+      {notes.length > 0 && (
+        <Notice tone="warn" className="mb-3">
+          {notes.join(" ")}
+        </Notice>
+      )}
+      {comparison && choice.suite ? (
+        <>
+          <Pairs comparison={comparison} />
+          {grid(comparison, choice.suite, view)}
+        </>
+      ) : (
+        nothingToCompare(choice)
+      )}
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { cache } from "react";
+import { getStore } from "@/app/_lib/store";
+import { VlocError } from "@/lib/errors";
+import { type ModelRecord, readModel } from "@/lib/leaderboard/model";
+import { viewSchema } from "@/lib/leaderboard/view";
+
+/** A page and its metadata share one reading. */
+const read = cache(async (slug: string, suite?: string, table?: string) =>
+  readModel((await getStore()).db, slug, { suite, table }),
+);
+
+export function findModel(slug: string, query: unknown): Promise<ModelRecord | null> {
+  const { suite, table } = viewSchema.parse(query);
+  return read(slug, suite, table);
+}
+
+export async function requireModel(request: Request, slug: string): Promise<ModelRecord> {
+  const model = await findModel(slug, Object.fromEntries(new URL(request.url).searchParams));
+  if (model) return model;
+  throw new VlocError("not_found", "There is no such model on the leaderboard.");
+}
+
+export const IMAGE_CACHING = { "Cache-Control": "public, max-age=300" };

@@ -1,0 +1,87 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { siteOrigin } from "@/app/_lib/origin";
+import { getStore } from "@/app/_lib/store";
+import { BreakdownChart } from "@/components/leaderboard/breakdown-chart";
+import { FailureProfile, TerminalUse } from "@/components/model/behaviour";
+import { EntryFigures } from "@/components/model/entry-figures";
+import { PREVIEW_SIZE } from "@/components/model/preview-card";
+import { ProtocolSection } from "@/components/model/protocol-section";
+import { RunsTable } from "@/components/model/runs-table";
+import { ShareBadge } from "@/components/model/share-badge";
+import { ModelTabs } from "@/components/model/tabs";
+import { Badge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { describeStanding } from "@/lib/leaderboard/badge";
+import { readBehaviour, reportedOutcomes } from "@/lib/leaderboard/behaviour";
+import { commandFor } from "@/lib/leaderboard/reproduce";
+import { dividingDimensions } from "@/lib/leaderboard/slices";
+import { boardUrl, modelUrl } from "@/lib/leaderboard/view";
+import { findModel } from "./find-model";
+
+interface Props {
+  params: Promise<{ slug: string }>;
+  searchParams: Promise<unknown>;
+}
+
+export async function generateMetadata({ params, searchParams }: Props): Promise<Metadata> {
+  const model = await findModel((await params).slug, await searchParams);
+  if (!model) return {};
+  const url = (await siteOrigin()) + modelUrl(`${model.slug}/preview.png`, model.board?.view);
+  return {
+    title: model.name,
+    description: describeStanding(model),
+    openGraph: { siteName: "VLoc Leaderboard", images: [{ url, ...PREVIEW_SIZE, alt: model.name }] },
+  };
+}
+
+export default async function ModelPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const model = await findModel((await params).slug, await searchParams);
+  if (!model) notFound();
+  const { db } = await getStore();
+  const { board, entries, runs } = model;
+  const [entry] = entries;
+  const scoredRun = entry?.figures.file_f1 === null ? null : entry?.run;
+  const behaviour = scoredRun && (await readBehaviour(db, scoredRun));
+  const reported = reportedOutcomes(entries);
+  const dimensions = board && scoredRun ? dividingDimensions(board.tasks) : [];
+  const { type, size } = entry ?? runs[0]?.model ?? {};
+  return (
+    <>
+      <PageHeader
+        title={model.name}
+        breadcrumbs={[{ label: "Leaderboard", href: boardUrl(board?.view ?? {}) }]}
+        badges={[type, size].map((badge) => badge && <Badge key={badge}>{badge}</Badge>)}
+      >
+        {describeStanding(model)}
+      </PageHeader>
+      <ModelTabs model={model} />
+      {board && entries.map((one) => <EntryFigures key={one.id} entry={one} board={board} />)}
+      {behaviour && <FailureProfile outcomes={behaviour.outcomes} runId={scoredRun.id} />}
+      {reported && <FailureProfile outcomes={reported} />}
+      {board && entry && dimensions.length > 0 && (
+        <Section title="Breakdowns" description="A bar opens its episodes.">
+          <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-3">
+            {dimensions.map((dimension) => (
+              <BreakdownChart
+                key={dimension}
+                dimension={dimension}
+                entries={[entry]}
+                tasks={board.tasks}
+                slice={{}}
+              />
+            ))}
+          </div>
+        </Section>
+      )}
+      {behaviour && <TerminalUse behaviour={behaviour} runId={scoredRun.id} />}
+      {runs.length > 0 && <RunsTable model={model} />}
+      {board && entry && (
+        <ProtocolSection entry={entry} command={await commandFor(db, entry, board.suite.name)} />
+      )}
+      {board && <ShareBadge slug={model.slug} view={board.view} origin={await siteOrigin()} />}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from "react";
+import { Whisker } from "@/components/charts/whisker";
+import { RunBadges } from "@/components/leaderboard/entry-badges";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import type { Comparison, Pair, Side } from "@/lib/compare/comparison";
+import { describePair, formatDifferenceInterval } from "@/lib/compare/words";
+import { runUrl } from "@/lib/episodes/filter";
+import { formatDifference, formatScore } from "@/lib/format";
+import { METRICS } from "@/lib/leaderboard/metrics";
+
+const VERDICTS = { first: "ahead", second: "behind", unclear: "no clear difference" };
+const TONES = { first: "good", second: "bad", unclear: "neutral" } as const;
+
+function summaryOf(
+  comparison: Comparison,
+  [pair, ...others]: [Pair, ...Pair[]],
+): ReturnType<typeof describePair> {
+  if (others.length === 0) return describePair(pair, comparison);
+  const count = (verdict: Pair["verdict"]): number =>
+    comparison.pairs.filter((one) => one.verdict === verdict).length;
+  return {
+    finding: `${pair.first.name} is ahead of ${count("first")}, behind ${count("second")}, and not clearly different from ${count("unclear")} of the other runs`,
+    evidence: `In ${METRICS[comparison.metric].label}, over ${comparison.tasks.length} tasks. Ahead or behind means that the 95% interval of the difference leaves out zero; between equal runs, about one pair in twenty will do so by chance.`,
+  };
+}
+
+/** The verdict in words, then the figures of each pair. */
+export function Pairs({ comparison }: { comparison: Comparison }): ReactNode {
+  const { pairs, metric } = comparison;
+  const [pair, ...others] = pairs;
+  if (!pair) return null;
+  const { finding, evidence } = summaryOf(comparison, [pair, ...others]);
+  const { label, phase, explanation } = METRICS[metric];
+  const reach = Math.max(
+    ...pairs.flatMap(({ difference, interval }) =>
+      [difference, interval?.low ?? 0, interval?.high ?? 0].map(Math.abs),
+    ),
+  );
+  const runCells = ({ run, name, estimate }: Side): ReactNode => (
+    <>
+      <th scope="row" className="min-w-32 space-x-2 px-3 py-2 font-medium wrap-anywhere">
+        <a href={runUrl(run.id, { phase })} className="link-quiet">
+          {name}
+        </a>
+        <RunBadges run={run} />
+      </th>
+      <Cell numeric>{formatScore(estimate.mean)}</Cell>
+    </>
+  );
+  return (
+    <div className="space-y-3">
+      <Card role="status" className="bg-surface wrap-anywhere">
+        <h2 className="text-lg font-semibold tracking-tight">{finding}</h2>
+        <p className="mt-1 max-w-4xl">{evidence}</p>
+      </Card>
+      <Table label="Paired differences">
+        <TableHead>
+          <HeaderCell>Run</HeaderCell>
+          <HeaderCell numeric>{label}</HeaderCell>
+          <HeaderCell numeric>Lead</HeaderCell>
+          <HeaderCell numeric>95% interval</HeaderCell>
+          <HeaderCell className="w-1/5 max-md:hidden">
+            <span className="sr-only">The lead as a bar</span>
+          </HeaderCell>
+          <HeaderCell>Verdict</HeaderCell>
+          <HeaderCell numeric>Wins</HeaderCell>
+          <HeaderCell numeric>Ties</HeaderCell>
+          <HeaderCell numeric>Losses</HeaderCell>
+        </TableHead>
+        <tbody>
+          <Row className="bg-surface">
+            {runCells(pair.first)}
+            <Cell colSpan={7} className="text-muted">
+              The lead, verdict, wins and losses below are this run’s.
+            </Cell>
+          </Row>
+          {pairs.map(({ second, difference, interval, verdict, wins, ties, losses }) => (
+            <Row key={second.run.id}>
+              {runCells(second)}
+              <Cell numeric>{formatDifference(difference)}</Cell>
+              <Cell numeric>{interval ? formatDifferenceInterval(interval) : formatScore(null)}</Cell>
+              <Cell className="max-md:hidden">
+                <Whisker value={difference} interval={interval} domain={[-reach, reach]} />
+              </Cell>
+              <Cell>
+                <Badge tone={TONES[verdict]}>{VERDICTS[verdict]}</Badge>
+              </Cell>
+              <Cell numeric>{wins}</Cell>
+              <Cell numeric>{ties}</Cell>
+              <Cell numeric>{losses}</Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+      <p className="text-xs text-muted">
+        {label}: {explanation} Wins, ties and losses count tasks, with repeats averaged.
+      </p>
+    </div>
+  );
+}

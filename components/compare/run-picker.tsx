@@ -1,0 +1,82 @@
+import type { ReactNode } from "react";
+import { CheckboxField, SelectField } from "@/components/ui/field";
+import { FilterForm } from "@/components/ui/filter-form";
+import { Link } from "@/components/ui/link";
+import type { Choice } from "@/lib/compare/choose";
+import type { Comparison } from "@/lib/compare/comparison";
+import { COMPARED_RATES, compareUrl, type CompareView } from "@/lib/compare/view";
+import { METRICS } from "@/lib/leaderboard/metrics";
+
+interface Props {
+  choice: Choice;
+  comparison: Comparison | null;
+  view: CompareView;
+}
+
+export function RunPicker({ choice: { suite, offers, runs }, comparison, view }: Props): ReactNode {
+  const chosen = new Set(runs.map(({ id }) => id));
+  const offered = new Set(offers.flatMap(({ ranked }) => ranked.map(({ id }) => id)));
+  const others = { key: "others", label: "Other runs", ranked: runs.filter(({ id }) => !offered.has(id)) };
+  return (
+    <FilterForm action="/compare" label="Runs to compare" className="mb-5 space-y-3">
+      {suite && <input type="hidden" name="suite" value={suite} />}
+      {[...offers, ...(others.ranked.length > 0 ? [others] : [])].map(({ key, label, ranked }) => (
+        <fieldset key={key} className="min-w-0">
+          <legend className="mb-1.5 text-xs font-medium">
+            {label}
+            {ranked.length > 2 && (
+              <Link
+                href={compareUrl({ metric: view.metric, run: ranked.map(({ id }) => id) })}
+                className="link ml-3 font-normal"
+              >
+                Compare all {ranked.length}
+              </Link>
+            )}
+          </legend>
+          <div className="flex max-h-32 flex-wrap gap-x-5 gap-y-1.5 overflow-y-auto wrap-anywhere">
+            {ranked.map(({ id, model }) => (
+              <CheckboxField
+                key={id}
+                name="run"
+                value={id}
+                label={offered.has(id) ? model.label : `${model.label} (${id})`}
+                defaultChecked={chosen.has(id)}
+              />
+            ))}
+          </div>
+        </fieldset>
+      ))}
+      <div className="flex flex-wrap items-end gap-x-3 gap-y-2">
+        <SelectField name="metric" label="Metric" defaultValue={view.metric} className="w-40">
+          {COMPARED_RATES.map((rate) => (
+            <option key={rate} value={rate}>
+              {METRICS[rate].label}
+            </option>
+          ))}
+        </SelectField>
+        {comparison && comparison.sides.length > 2 && (
+          <SelectField
+            name="against"
+            label="Set against the others"
+            defaultValue={view.against ?? ""}
+            className="w-44"
+          >
+            <option value="">The first</option>
+            {comparison.sides.map(({ run, name }) => (
+              <option key={run.id} value={run.id}>
+                {name}
+              </option>
+            ))}
+          </SelectField>
+        )}
+        <CheckboxField
+          name="differing"
+          value="1"
+          label="Grid: only tasks where the runs differ"
+          defaultChecked={view.differing !== undefined}
+          className="pb-2"
+        />
+      </div>
+    </FilterForm>
+  );
+}

@@ -1,0 +1,104 @@
+import type { ReactNode } from "react";
+import { BarChart } from "@/components/charts/bar-chart";
+import { colorOf } from "@/components/charts/palette";
+import { Whisker } from "@/components/charts/whisker";
+import { Metric, Metrics } from "@/components/ui/metric";
+import { OptionalLink } from "@/components/ui/link";
+import { Section } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { FAILURE_CLASS_MEANINGS } from "@/lib/benchmarks/vloc/failure-class";
+import { runUrl } from "@/lib/episodes/filter";
+import { formatCount, formatPercent } from "@/lib/format";
+import { type Behaviour, COMMAND_CLASSES } from "@/lib/leaderboard/behaviour";
+
+const OUTCOMES = Object.entries({ perfect: "Named exactly the labelled files.", ...FAILURE_CLASS_MEANINGS });
+
+interface ProfileProps {
+  /** Shares from 0 to 1. */
+  outcomes: Record<string, number>;
+  /** Absent for the paper's figures. */
+  runId?: string;
+}
+
+export function FailureProfile({ outcomes, runId }: ProfileProps): ReactNode {
+  const title = runId ? "Failure profile" : "Reported failure profile";
+  const highest = Math.max(...Object.values(outcomes));
+  return (
+    <Section
+      title={title}
+      description={`How its Phase A episodes ended${runId ? "" : ", from the paper’s Table 7"}.`}
+    >
+      <Table label={title}>
+        <TableHead>
+          <HeaderCell>Outcome</HeaderCell>
+          <HeaderCell numeric>Share</HeaderCell>
+          <HeaderCell className="w-2/5">
+            <span className="sr-only">Share as a bar</span>
+          </HeaderCell>
+        </TableHead>
+        <tbody>
+          {OUTCOMES.map(([name, meaning]) => {
+            const share = outcomes[name] ?? 0;
+            const filter = name === "perfect" ? ({ outcome: "correct" } as const) : { failure: name };
+            return (
+              <Row key={name} className="*:py-1.5">
+                <Cell>
+                  <span className="mr-2 font-medium max-md:block">{name.replaceAll("_", " ")}</span>
+                  <span className="text-xs text-muted">{meaning}</span>
+                </Cell>
+                <Cell numeric>
+                  <OptionalLink href={runId && share > 0 ? runUrl(runId, { phase: "a", ...filter }) : null}>
+                    {formatPercent(share)}
+                  </OptionalLink>
+                </Cell>
+                <Cell>
+                  <Whisker value={share} interval={null} domain={[0, highest]} color={colorOf(name)} />
+                </Cell>
+              </Row>
+            );
+          })}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}
+
+export function TerminalUse({ behaviour, runId }: { behaviour: Behaviour; runId: string }): ReactNode {
+  const { commandMix, commandsPerEpisode, toolErrorRate } = behaviour;
+  if (commandsPerEpisode === null) return null;
+  return (
+    <Section title="Use of the terminal" description="In Phase A.">
+      <div className="grid items-start gap-4 lg:grid-cols-[1fr_2fr]">
+        <Metrics>
+          <Metric
+            label="Commands per episode"
+            value={formatCount(commandsPerEpisode)}
+            href={runUrl(runId, { phase: "a", sort: "commands" })}
+            explanation="Terminal calls, rejected ones included."
+          />
+          <Metric
+            label="Tool-error rate"
+            value={formatPercent(toolErrorRate)}
+            href={runUrl(runId, { phase: "a" })}
+            explanation="The share of commands that were rejected, timed out or failed."
+          />
+        </Metrics>
+        {commandMix ? (
+          <BarChart
+            title="Command mix"
+            description="Search is grep, rg and find; read is cat, head, tail, sed and nl; explore is ls and tree."
+            axis={{ label: "Share of commands", format: "percent", domain: [0, 1] }}
+            groupLabel="Phase"
+            isStacked
+            series={COMMAND_CLASSES.map((name) => ({ name, color: colorOf(name) }))}
+            groups={[
+              { label: "Phase A", bars: COMMAND_CLASSES.map((name) => ({ value: commandMix[name] ?? 0 })) },
+            ]}
+          />
+        ) : (
+          <p className="text-muted">Its traces hold outputs but no commands, so it has no command mix.</p>
+        )}
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ReactNode } from "react";
+import { RunBadges } from "@/components/leaderboard/entry-badges";
+import { formatRankRange } from "@/components/leaderboard/entry-row";
+import { PROVENANCE_MEANINGS, ProvenanceBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Metric, Metrics } from "@/components/ui/metric";
+import { Notice } from "@/components/ui/notice";
+import { isFromPaper, PAPER_URL } from "@/lib/entries/paper";
+import { runUrl } from "@/lib/episodes/filter";
+import { formatInterval } from "@/lib/format";
+import { metricsOf } from "@/lib/leaderboard/arrange";
+import type { Board } from "@/lib/leaderboard/board";
+import { type Entry, intervalOf } from "@/lib/leaderboard/entry";
+import { METRICS } from "@/lib/leaderboard/metrics";
+import { boardUrl } from "@/lib/leaderboard/view";
+import { SELF_DECLARED_NOTE } from "@/lib/submissions/self-declared";
+
+function origin({ run, published }: Entry): ReactNode {
+  if (run) {
+    return (
+      <Link href={runUrl(run.id)} className="link">
+        Open the run
+      </Link>
+    );
+  }
+  return (
+    <span>
+      Only means were published, so there is no interval and no trace.{" "}
+      {published && isFromPaper(published) && (
+        <a href={PAPER_URL} className="link">
+          Read the paper
+        </a>
+      )}
+    </span>
+  );
+}
+
+export function EntryFigures({ entry, board }: { entry: Entry; board: Board }): ReactNode {
+  const { rank, rankRange, run, figures, provenance, unrankedReason } = entry;
+  return (
+    <div className="mb-6 space-y-3">
+      <p className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
+        <ProvenanceBadge provenance={provenance} />
+        {run && <RunBadges run={run} />}
+        <span>{PROVENANCE_MEANINGS[provenance]}</span>
+        {origin(entry)}
+      </p>
+      {unrankedReason && (
+        <Notice tone="warn" title="Unranked">
+          {unrankedReason}
+        </Notice>
+      )}
+      {run?.isSelfDeclared && <Notice title="Self-declared identity">{SELF_DECLARED_NOTE}</Notice>}
+      {metricsOf([entry]).length > 0 && (
+        <Metrics>
+          {rank !== null && (
+            <Metric
+              label="Rank"
+              value={`${rank} of ${board.standings.length}`}
+              detail={rankRange && `range ${formatRankRange(rankRange)}`}
+              href={boardUrl(board.view)}
+              explanation={`By File F1, on ${board.table?.label}.`}
+            />
+          )}
+          {metricsOf([entry]).map((key) => {
+            const { label, explanation, format, phase } = METRICS[key];
+            const interval = intervalOf(entry, key);
+            return (
+              <Metric
+                key={key}
+                {...{ label, explanation }}
+                value={format(figures[key])}
+                detail={interval && `95%: ${formatInterval(interval)}`}
+                href={run ? runUrl(run.id, { phase }) : undefined}
+              />
+            );
+          })}
+        </Metrics>
+      )}
+    </div>
+  );
+}

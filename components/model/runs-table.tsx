@@ -1,0 +1,88 @@
+import type { ReactNode } from "react";
+import { CompareCheckbox, CompareHeader } from "@/components/compare/pick-runs";
+import { RunBadges } from "@/components/leaderboard/entry-badges";
+import { Badge, ProvenanceBadge, RunStatusBadge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { Section } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { benchmarkNamed } from "@/lib/benchmarks";
+import { compareUrl } from "@/lib/compare/view";
+import { runUrl } from "@/lib/episodes/filter";
+import { formatCountOf, formatDate, formatScore, MISSING } from "@/lib/format";
+import type { ListedRun } from "@/lib/leaderboard/listed-runs";
+import { contextPairs, type ModelRecord } from "@/lib/leaderboard/model";
+import { departuresOf, RANKED_RUN_RULE } from "@/lib/leaderboard/tables";
+import { urlOf } from "@/lib/leaderboard/view";
+
+const MOST_RUNS = 30;
+
+const isComparable = ({ status, protocol }: ListedRun): boolean =>
+  status === "complete" && protocol.benchmark === "vloc";
+
+function scoresOf({ status, protocol, summary }: ListedRun): string {
+  if (status !== "complete") return MISSING;
+  const figures = benchmarkNamed(protocol.benchmark).headline(summary.totals);
+  return figures.map(({ label, value }) => `${label} ${formatScore(value)}`).join(", ");
+}
+
+export function RunsTable({ model: { runs, entries } }: { model: ModelRecord }): ReactNode {
+  const canCompare = runs.filter(isComparable).length > 1;
+  const actions = contextPairs(runs).map(({ advisory, cwe }) => (
+    <ButtonLink key={cwe.id} size="small" href={compareUrl({ run: [advisory.id, cwe.id] })}>
+      Advisory against CWE context on {cwe.suite.name}
+    </ButtonLink>
+  ));
+  return (
+    <Section title="Runs" description={RANKED_RUN_RULE} actions={actions}>
+      <Table label="Runs">
+        <TableHead>
+          <HeaderCell>Started</HeaderCell>
+          <HeaderCell>Suite</HeaderCell>
+          <HeaderCell>Status</HeaderCell>
+          <HeaderCell numeric>Scores</HeaderCell>
+          <HeaderCell numeric>Repeats</HeaderCell>
+          <HeaderCell>Provenance</HeaderCell>
+          {canCompare && <CompareHeader />}
+        </TableHead>
+        <tbody>
+          {runs.slice(0, MOST_RUNS).map((run) => (
+            <Row key={run.id}>
+              <Cell className="whitespace-nowrap">
+                <Link href={runUrl(run.id)} className="link">
+                  {formatDate(run.createdAt)} <span className="font-mono text-xs">{run.id}</span>
+                </Link>
+              </Cell>
+              <Cell className="min-w-48 space-x-2">
+                <span>{run.suite.name}</span>
+                <span className="text-muted">
+                  {[formatCountOf(run.taskCount, "task"), ...departuresOf(run)].join(", ")}
+                </span>
+                <RunBadges run={run} />
+              </Cell>
+              <Cell className="space-x-2 whitespace-nowrap">
+                <RunStatusBadge status={run.status} />
+                {entries.some(({ id }) => id === run.id) && <Badge>shown above</Badge>}
+              </Cell>
+              <Cell numeric>{scoresOf(run)}</Cell>
+              <Cell numeric>{run.repeats}</Cell>
+              <Cell>
+                <ProvenanceBadge provenance={run.provenance} />
+              </Cell>
+              {canCompare && (
+                <Cell className="text-center">
+                  {isComparable(run) && <CompareCheckbox runId={run.id} name={`run ${run.id}`} />}
+                </Cell>
+              )}
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+      {runs.length > MOST_RUNS && (
+        <Link href={urlOf("/runs", { model: runs[0]?.model.label })} className="link mt-2 inline-block">
+          All {runs.length} runs
+        </Link>
+      )}
+    </Section>
+  );
+}

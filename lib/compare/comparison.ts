@@ -1,0 +1,77 @@
+// Runs set side by side on the tasks that they share.
+import type { Estimate } from "@/lib/analysis/bootstrap";
+import { pairedDifference, type PairedDifference, type Tally, tallyWins } from "@/lib/analysis/paired";
+import type { Queries } from "@/lib/db/types";
+import type { ListedRun } from "@/lib/leaderboard/listed-runs";
+import type { Rate } from "@/lib/leaderboard/metrics";
+import type { SliceTask } from "@/lib/leaderboard/slices";
+import { readRunTasks, readTaskScores, scoreRuns } from "@/lib/leaderboard/task-scores";
+import type { CompareView } from "./view";
+import { nameRuns } from "./words";
+
+export interface Side {
+  run: ListedRun;
+  /** Unique within the comparison. */
+  name: string;
+  estimate: Estimate;
+  /** In the order of the comparison's tasks. */
+  values: number[];
+}
+
+export interface Pair extends PairedDifference, Tally {
+  first: Side;
+  second: Side;
+}
+
+export interface Comparison {
+  metric: Rate;
+  tasks: SliceTask[];
+  sides: Side[];
+  /** One side against each of the others. */
+  pairs: Pair[];
+}
+
+/** Null with fewer than two runs, or when no task has the metric in all of them. */
+export async function compareRuns(
+  db: Queries,
+  runs: ListedRun[],
+  view: CompareView,
+): Promise<Comparison | null> {
+  const { metric = "file_f1", against } = view;
+  if (!runs[0] || runs.length < 2) return null;
+  const everyones = await Promise.all(runs.map((run) => readTaskScores(db, run)));
+  const tasks = (await readRunTasks(db, runs[0])).filter(({ id }) =>
+    everyones.every((scores) => typeof scores.get(id)?.[metric] === "number"),
+  );
+  const names = nameRuns(runs);
+  const sides = (await scoreRuns(db, runs, tasks)).flatMap(({ run, scores, estimates }, index): Side[] => {
+    const estimate = estimates[metric];
+    const values = tasks.map(({ id }) => scores.get(id)?.[metric] ?? NaN);
+    return estimate ? [{ run, name: names[index] ?? run.id, estimate, values }] : [];
+  });
+  const first = sides.find(({ run }) => run.id === against) ?? sides[0];
+  if (!first) return null;
+  const pairs = sides
+    .filter((side) => side !== first)
+    .map((second) => ({
+      ...{ first, second },
+      ...pairedDifference(first.estimate, second.estimate),
+      ...tallyWins(first.values, second.values),
+    }));
+  return { metric, tasks, sides, pairs };
+}
+
+/** A task's key, its repository, and each side's figure in thousandths: small enough to send 500 × 30. */
+export type GridRow = [key: string, repository: string, thousandths: number[]];
+
+/** The tasks that most runs solve come first. */
+export function gridRows({ tasks, sides }: Comparison, onlyDiffering: boolean): GridRow[] {
+  return tasks
+    .map(({ key, repository }, at) => {
+      const cells = sides.map(({ values }) => Math.round((values[at] ?? 0) * 1000));
+      return { row: [key, repository, cells] as GridRow, total: cells.reduce((sum, cell) => sum + cell) };
+    })
+    .filter(({ row: [, , cells] }) => !onlyDiffering || cells.some((cell) => cell !== cells[0]))
+    .sort((a, b) => b.total - a.total)
+    .map(({ row }) => row);
+}
