@@ -1,6 +1,7 @@
 import type { JobGroup } from "../job-group";
 import { analysisJobs } from "./analysis";
+import { reviewJobs } from "./review";
 import { starterJobs } from "./starter";
 import { submissionJobs } from "./submissions";
 
-export const JOB_GROUPS: readonly JobGroup[] = [starterJobs, submissionJobs, analysisJobs];
+export const JOB_GROUPS: readonly JobGroup[] = [starterJobs, submissionJobs, reviewJobs, analysisJobs];

@@ -4,10 +4,10 @@ import type { Ending, Step, ToolResult } from "@/lib/agent/trace";
 import type { LedgerRow } from "@/lib/benchmarks/types";
 import { vloc } from "@/lib/benchmarks/vloc/benchmark";
 import type { Task } from "@/lib/db/types";
-import { endingOf, traceTermination } from "@/lib/formats/reference/ending";
+import { endingOf, submittedCount, traceTermination } from "@/lib/formats/reference/ending";
 import { episodeName, type ReferenceResult } from "@/lib/formats/reference/result";
 import { resultFromText } from "@/lib/formats/reference/tool-text";
-import { disagreementsOf } from "@/lib/results/disagreements";
+import { disagreementsOf, filesInTrace } from "@/lib/results/disagreements";
 import type { ReferenceEpisode } from "@/lib/results/read-reference";
 import { quote } from "../report";
 import type { Tally } from "./tally";
@@ -41,14 +41,14 @@ function overBudget(result: ReferenceResult, steps: readonly Step[]): string | n
   return told == null ? null : `was told of ${told + 1} terminal calls, not ${max_terminal_calls}`;
 }
 
-/** What the comparison of files cannot see: a hidden submission, and a chat trace that holds only a count. */
-function unlikeReceipt(result: ReferenceResult, steps: readonly Step[]): string | null {
-  const receipts = steps.flatMap(({ results }) => results.filter(({ kind }) => kind === "submitted"));
-  if (receipts.length > 1) return `the trace answers ${receipts.length} times`;
-  const count = /^Submitted (\d+)/.exec(receipts[0]?.content ?? "")?.[1];
-  const claimed = result.submitted_nothing ? null : result.submitted_files.length;
-  if (count === undefined || Number(count) === claimed) return null;
-  return `the trace submitted ${count}, the result file ${claimed ?? "nothing"}`;
+/** A chat trace holds only a count, and dropping a wrong file from the result would raise its precision. */
+function unlikeReceipt({ result, trace }: ReferenceEpisode): string | null {
+  if (!trace) return null;
+  const answers = trace.steps.flatMap(({ results }) => results.filter(({ kind }) => kind === "submitted"));
+  if (answers.length > 1) return `the trace answers ${answers.length} times`;
+  const count = filesInTrace(trace) ? null : submittedCount(trace.steps);
+  const claimed = result.submitted_files.length;
+  return count === null || count === claimed ? null : `${claimed} for the ${count} that the trace counts`;
 }
 
 /** These two end a trace just as a dead server does. */
@@ -59,7 +59,7 @@ const isUnprovable = ({ termination }: Ending): boolean =>
 function shownEnding({ result, trace }: ReferenceEpisode, maxTurns: number): Ending | null {
   const ending = endingOf(result, trace?.steps ?? null, maxTurns);
   if ("error" in ending) return null;
-  if (!trace || !result.submitted_nothing || isUnprovable(ending)) return ending;
+  if (!trace || ending.termination === "submitted_files" || isUnprovable(ending)) return ending;
   return traceTermination(trace.steps, maxTurns) ? ending : null;
 }
 
@@ -94,8 +94,8 @@ export function checkEpisode(episode: ReferenceEpisode, task: Task, context: Con
   if (labels) tally.add("labels", `${name}: ${quote(labels.claimed)} for ${quote(labels.recomputed)}`);
   if (score) tally.add("score", `${name}: ${score.field} ${quote(score.claimed)} for ${quote(score.recomputed)}`);
   const submission = files
-    ? `${quote(files.claimed)} for ${quote(files.recomputed ?? undefined)}`
-    : unlikeReceipt(result, steps);
+    ? `${quote(files.claimed)} for ${quote(files.recomputed)}`
+    : unlikeReceipt(episode);
   if (submission) tally.add("submission", `${name}: ${submission}`);
 
   const excess = overBudget(result, steps);

@@ -60,8 +60,8 @@ async function asRepeats(sources: readonly Source[]): Promise<Source> {
   }
   if (first) {
     const errors = runFiles.flatMap((one) => one.errors);
-    const reruns = runFiles.flatMap((one) => one.reruns);
-    files.set(RUN_FILE, () => Promise.resolve(jsonText({ ...first, repeats: offset, errors, reruns })));
+    const history = runFiles.flatMap((one) => one.history);
+    files.set(RUN_FILE, () => Promise.resolve(jsonText({ ...first, repeats: offset, errors, history })));
   }
   return {
     name: sources.map(({ name }) => name).join(", "),
@@ -73,5 +73,5 @@ async function asRepeats(sources: readonly Source[]): Promise<Source> {
 
 function movedBy(runFile: RunFile, offset: number): RunFile {
   const move = <Key extends { repeat: number }>(key: Key): Key => ({ ...key, repeat: key.repeat + offset });
-  return { ...runFile, errors: runFile.errors.map(move), reruns: runFile.reruns.map(move) };
+  return { ...runFile, errors: runFile.errors.map(move), history: runFile.history.map(move) };
 }

@@ -1,0 +1,97 @@
+import { createReadStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { Option, type Command } from "commander";
+import { messageOf, VlocError } from "@/lib/errors";
+import { refuseLargeFile, type NamedText } from "@/lib/review/figures/document";
+import { DEFAULT_REPLAY, MAX_FILE_BYTES, MAX_REPLAY } from "@/lib/review/limits";
+import { githubReport } from "@/lib/review/render/github";
+import { markdownReport } from "@/lib/review/render/markdown";
+import type { Report } from "@/lib/review/report";
+import { review, type ReviewRequest } from "@/lib/review/review";
+import { SANDBOX_KINDS, type SandboxChoice } from "@/sandbox/types";
+import { wholeNumber, withExample } from "../flags";
+import { note, print, printJson } from "../output";
+import { withProgressBar } from "../progress-bar";
+import { printReport } from "../review/print-report";
+
+interface Flags extends Pick<ReviewRequest, "suite" | "model" | "allowChanges"> {
+  base?: string;
+  results?: string[];
+  fetch?: boolean;
+  replay?: number;
+  seed?: number;
+  sandbox: SandboxChoice;
+  accept?: boolean;
+  format?: "markdown" | "github";
+  markdownFile?: string;
+  json?: boolean;
+}
+
+const collect = (path: string, earlier: string[] = []): string[] => [...earlier, path];
+
+export function define(command: Command): void {
+  withExample(
+    command
+      .argument("<file>", "a whole model-performance.json, or one entry")
+      .option("--base <file>", "the file before the change")
+      .option("--results <path>", "raw outputs, as a folder or a zip; give it again for each repeat", collect)
+      .option("--model <name>", "the entry that --results belongs to (default: the only new one)")
+      .option("--fetch", "download the raw outputs that new and changed entries name")
+      .option("--suite <suite>", "the suite of entries that name none (default: vloc-bench)")
+      .option("--replay <n>", `episodes to run again (default: 0, or ${DEFAULT_REPLAY} with --accept)`, wholeNumber(0, MAX_REPLAY))
+      .option("--seed <s>", "draw an earlier review's sample again (default: random)", wholeNumber(0))
+      .addOption(new Option("--sandbox <kind>", "for the replay").choices(["auto", ...SANDBOX_KINDS]).default("auto"))
+      .option("--allow-changes", "changing or removing an existing entry is only a warning")
+      .option("--accept", "if the review passes, put the entry on this site's leaderboard")
+      .addOption(new Option("--format <format>", "a comment, or annotations").choices(["markdown", "github"]).conflicts("json"))
+      .option("--markdown-file <file>", "also write the report there, as Markdown")
+      .option("--json", "print the report as JSON"),
+    "vloc review model-performance.json --base before.json",
+    "vloc review entry.json --results raw-outputs.zip --replay 20",
+  ).action(async (path: string, flags: Flags) => {
+    const { suite, model, allowChanges, results } = flags;
+    const base = flags.base === undefined ? undefined : await readNamed(flags.base);
+    const report = await carryOut({ file: await readNamed(path), base, suite, model, allowChanges, results }, flags);
+    if (flags.json) printJson(report);
+    else if (flags.format === "markdown") print(markdownReport(report));
+    else if (flags.format === "github") print(githubReport(report, path));
+    else printReport(report, path);
+    if (flags.markdownFile !== undefined) {
+      await writeFile(flags.markdownFile, `${markdownReport(report)}\n`).catch(cannot("write", flags.markdownFile));
+    }
+    if (report.verdict === "fail") process.exitCode = 1;
+  });
+}
+
+const cannot = (verb: string, path: string) => (error: unknown): never => {
+  throw new VlocError("invalid_input", `Cannot ${verb} ${path}: ${messageOf(error)}`);
+};
+
+async function readNamed(name: string): Promise<NamedText> {
+  const content = await buffer(createReadStream(name, { end: MAX_FILE_BYTES })).catch(cannot("read", name));
+  refuseLargeFile(name, content.length);
+  return { name, text: new TextDecoder().decode(content) };
+}
+
+async function carryOut(request: ReviewRequest, flags: Flags): Promise<Report> {
+  const { results, accept, seed, sandbox } = flags;
+  const fetch = flags.fetch ?? (accept === true && !results);
+  if (!results && !fetch) {
+    if (!flags.replay) return (await review(request)).report;
+    throw new VlocError("invalid_input", "--replay needs raw outputs: add --results or --fetch.");
+  }
+  // Loaded only now: checking figures needs neither a database nor a sandbox.
+  const [{ withStore }, { operatorAccess }, { reviewAndAccept }] = await Promise.all([
+    import("@/lib/db/prepare"),
+    import("@/lib/review/access"),
+    import("@/lib/review/accept"),
+  ]);
+  const count = flags.replay ?? (accept ? DEFAULT_REPLAY : 0);
+  return withStore((store) =>
+    withProgressBar(async (onProgress) => {
+      const access = operatorAccess(store, { count, seed, sandbox, fetch, onProgress, onNotice: note });
+      return accept ? reviewAndAccept(request, access) : (await review(request, access)).report;
+    }),
+  );
+}

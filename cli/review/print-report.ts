@@ -1,0 +1,25 @@
+import { oneLine } from "@/lib/review/render/one-line";
+import { acceptedText, COMPARISON_HEAD, comparisonRows, headline, listsOf, standingText } from "@/lib/review/render/outline";
+import type { Report } from "@/lib/review/report";
+import { print, printTable } from "../output";
+
+/** No line starts with submitted text, so the report is safe in a workflow's log too. */
+export function printReport(report: Report, file: string): void {
+  for (const { level, rule, model, message, line, column } of report.findings) {
+    const place = line === null ? file : `${file}:${line}:${column}`;
+    print(oneLine(`${level} ${rule} at ${place}${model === null ? "" : `, in ${model}`}`));
+    print(`  - ${oneLine(message)}\n`);
+  }
+  for (const evidence of report.evidence) {
+    print(oneLine(`Claimed and recomputed: ${evidence.model}`));
+    printTable(COMPARISON_HEAD, comparisonRows(evidence));
+    print(`${standingText(evidence)}\n`);
+  }
+  const accepted = report.accepted.map(
+    (one) => `${acceptedText(one)}${one.run_id === null ? "" : ` See /runs/${one.run_id}`}`,
+  );
+  for (const { title, items } of [...listsOf(report), { title: "Accepted", items: accepted }]) {
+    if (items.length > 0) print([title, ...items.map((item) => `  - ${oneLine(item)}`), ""].join("\n"));
+  }
+  print(headline(report));
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { ReportView } from "./report-view";
+import type { ReviewState } from "./use-review";
+
+export function Outcome({ state, hasExamples }: { state: ReviewState; hasExamples: boolean }): ReactNode {
+  if (state.stage === "done") return <ReportView report={state.report} />;
+  if (state.stage === "failed") {
+    return (
+      <Notice tone="bad" role="alert" title="It could not be reviewed">
+        {state.message}
+      </Notice>
+    );
+  }
+  if (state.stage === "busy") {
+    const { note, progress } = state;
+    return (
+      <Notice role="status">
+        {note} {progress && `${progress.done} of ${progress.total}`}
+        <progress aria-label="Progress" className="mt-2 block w-full accent-accent" value={progress?.done} max={progress?.total} />
+      </Notice>
+    );
+  }
+  return (
+    <EmptyState title="The report appears here" command={hasExamples ? undefined : "npx vloc run --suite starter --baseline keyword"}>
+      It lists each fault with its fix, sets claimed figures beside recomputed ones, and says what was and was not
+      established.{!hasExamples && " An honest and a doctored example are offered once this starter run has finished:"}
+    </EmptyState>
+  );
+}

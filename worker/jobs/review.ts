@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { publishedEntries } from "@/lib/entries/published";
+import { carryOutReview } from "@/lib/review/jobs/carry-out";
+import { queuePublished } from "@/lib/review/jobs/published";
+import { forgetOldReviews, REVIEW_JOB } from "@/lib/review/jobs/request";
+import type { JobGroup } from "../job-group";
+
+const payloadSchema = z.object({ id: z.string() });
+
+export const reviewJobs: JobGroup = {
+  handlers: {
+    async [REVIEW_JOB]({ store, log, signal }, payload) {
+      const { id } = payloadSchema.parse(payload);
+      const cause = await carryOutReview(store, id, signal);
+      if (cause !== null) log.warn({ review: id, cause }, "review not finished");
+    },
+  },
+  async upkeep({ store: { db } }) {
+    await queuePublished(db, publishedEntries());
+    await forgetOldReviews(db);
+  },
+};
