@@ -10,11 +10,10 @@ export type Outcome<Value> = { value: Value; failure?: undefined } | { value?: u
 /** Calls this site's own API: a POST when there is a body. It never throws, so a form keeps what was typed. */
 export async function callApi<Value>(path: string, body?: object): Promise<Outcome<Value>> {
   try {
-    const post = {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-    };
+    const post =
+      body instanceof FormData
+        ? { method: "POST", body }
+        : { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
     const response = await fetch(path, body && post);
     const reply: unknown = await response.json();
     if (response.ok) return { value: reply as Value };

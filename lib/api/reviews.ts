@@ -58,15 +58,12 @@ export async function readExample(db: Queries, name: string): Promise<ExampleJso
   return { entry, raw_outputs_base64: zip.toString("base64") };
 }
 
-const FORM = "multipart/form-data";
-
 export const operations: Operation[] = [
   {
     method: "post",
     path: "/api/v1/reviews",
     summary: "Check a leaderboard file or an entry, and recompute it from uploaded raw outputs",
     body: formSchema,
-    bodyType: FORM,
     response: reportSchema,
   },
   {
@@ -74,7 +71,6 @@ export const operations: Operation[] = [
     path: "/api/v1/review-jobs",
     summary: "Ask a worker to review, replay and perhaps accept an entry; needs the admin token",
     body: jobFormSchema,
-    bodyType: FORM,
     status: 202,
     response: jobSchema,
   },
