@@ -1,6 +1,7 @@
 import { operations as episodes } from "./episodes";
 import { operations as leaderboard } from "./leaderboard";
 import type { Operation } from "./operation";
+import { operations as reviews } from "./reviews";
 import { operations as runs } from "./runs";
 import { operations as status } from "./status";
 import { operations as submissions } from "./submissions";
@@ -10,6 +11,7 @@ import { operations as tasks } from "./tasks";
 export const OPERATIONS: readonly Operation[] = [
   leaderboard,
   runs,
+  reviews,
   episodes,
   tasks,
   submissions,
