@@ -3,6 +3,7 @@ import { z } from "zod";
 import { presentTask } from "@/lib/api/tasks";
 import { withStore } from "@/lib/db/prepare";
 import type { Queries, Suite } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
 import { formatCountOf } from "@/lib/format";
 import { readTaskAudit } from "@/lib/suites/audit/read";
 import { addTasks, type AddOptions, type AddResult } from "@/lib/suites/build/add";
@@ -12,6 +13,7 @@ import { nameSchema } from "@/lib/suites/names";
 import { commaList, flag, withExample } from "../flags";
 import { note, print, printJson } from "../output";
 import { withProgressBar } from "../progress-bar";
+import { stopRequested } from "../stop-signal";
 import { reportFailures } from "./options";
 
 interface Flags extends AddOptions, Pick<Facts, "severity" | "date" | "ecosystem" | "description"> {
@@ -60,13 +62,21 @@ function add(name: string, flags: Flags): Promise<void> {
   const { id, cwe, cve, ghsa, severity, date, ecosystem, description } = flags;
   const facts = { key: id, cwes: cwe, cves: cve, advisoryId: ghsa, severity, date, ecosystem, description };
   return withStore(async (store) => {
-    const result = await withProgressBar((onProgress) => addTasks(store, name, { ...flags, facts, onProgress }));
+    const options = { ...flags, facts, signal: stopSignal() };
+    const result = await withProgressBar((onProgress) => addTasks(store, name, { ...options, onProgress }));
     reportFailures(result.failures);
     await warnOfFaults(store.db, result);
     if (flags.json) printAsJson(name, result);
     else if (!result.suite) print("No task was added.");
     else printAdded(result, result.suite, await store.db.task.count({ where: { suiteId: result.suite.id } }));
   });
+}
+
+/** Dying at once would leave a clone and its archives on the disk. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  void stopRequested().then(() => stop.abort(new VlocError("unavailable", "Stopped before it was done.")));
+  return stop.signal;
 }
 
 async function warnOfFaults(db: Queries, { added }: AddResult): Promise<void> {
@@ -100,6 +110,8 @@ function printAdded({ added, isBulk }: AddResult, suite: Suite, taskCount: numbe
     for (const { path, reason } of excluded) print(`  left out  ${path} (${reason})`);
   }
   print(`${suite.name}: ${formatCountOf(taskCount, "task")}, version ${suite.version}.`);
-  if (!suite.isPublic) print(`It is private until \`vloc tasks publish ${suite.name}\`.`);
+  if (!suite.isPublic) {
+    print(`It is private until \`vloc tasks publish ${suite.name}\`; to see it, use the sign-in link of \`vloc serve\`.`);
+  }
   print(`Try it: vloc run --suite ${suite.name} --baseline keyword`);
 }

@@ -4,11 +4,13 @@ import type { Task } from "@/lib/db/types";
 export const GITHUB_REPOSITORY = /^\w[\w-]*\/(?!\.\.?$)[\w.-]+$/;
 export const COMMIT = /^[0-9a-f]{40}$/;
 
+const notFileName = z.string().refine((text) => !/\.(tgz|tar|tar\.gz)$/i.test(text), "must not name a file");
+
 export const npmSourceSchema = z.object({
   kind: z.literal("npm"),
-  // Anything looser would let npm's fetcher take a git address, whose scripts it runs.
-  name: z.string().regex(/^(@\w[\w.-]*\/)?\w[\w.-]*$/, "must be a package's name"),
-  version: z.string().regex(/^\d+\.\d+\.\d+([-+][\w.+-]+)?$/, "must be an exact version, such as 1.2.5"),
+  // Anything looser would let npm's fetcher take a git address or a folder, whose scripts it runs.
+  name: notFileName.regex(/^(@\w[\w.-]*\/)?\w[\w.-]*$/, "must be a package's name"),
+  version: notFileName.regex(/^\d+\.\d+\.\d+([-+][\w.+-]+)?$/, "must be an exact version, such as 1.2.5"),
   integrity: z.string().optional(),
 });
 export type NpmSource = z.infer<typeof npmSourceSchema>;

@@ -44,21 +44,23 @@ export async function eachTask<Item extends { key: string }>(
 ): Promise<TaskFailure[]> {
   let done = 0;
   const report = (note: string): void => onProgress?.({ done, total: tasks.length, note });
-  const limit = pLimit(TASKS_AT_ONCE);
-  const failures = await limit.map(tasks, async (task): Promise<TaskFailure[]> => {
+  const fatal: unknown[] = [];
+  const failures = await pLimit(TASKS_AT_ONCE).map(tasks, async (task): Promise<TaskFailure[]> => {
+    if (signal?.aborted || fatal.length > 0) return [];
     try {
-      signal?.throwIfAborted();
       report(task.key);
       await work(task);
-      return [];
     } catch (error) {
       if (error instanceof VlocError) return [{ task_id: task.key, message: error.message }];
-      limit.clearQueue();
-      throw error;
+      fatal.push(error);
     } finally {
       done++;
       report(task.key);
     }
+    return [];
   });
+  // Only now, so that no task is still at work when the caller closes the database.
+  signal?.throwIfAborted();
+  if (fatal.length > 0) throw fatal[0];
   return failures.flat();
 }

@@ -92,6 +92,13 @@ test("refuses a task with the reason, and leaves nothing behind", async () => {
   }
   await expect(add("refused", { repo, facts: { cwes: [] } })).rejects.toThrow("has no CWE");
   await expect(add("refused", { repo: home.home })).rejects.toThrow("not a git repository");
+  for (const [npm, reason] of [
+    ["a.tgz@1.0.0..1.0.1", "must not name a file"],
+    ["acme/shop@1.0.0..1.0.1", "must be a package's name"],
+    ["pad@1.0.10..1.0.9", "the vulnerable version comes first"],
+  ]) {
+    await expect(add("refused", { npm, fix: undefined })).rejects.toThrow(reason);
+  }
   await expect(add("starter", { repo })).rejects.toThrow("are fixed");
   expect(await findSuiteOrNull(home.db, "refused")).toBeNull();
   expect(readdirSync(join(home.home, "snapshots"))).toEqual(stored);

@@ -33,9 +33,11 @@ export async function addTasks(store: Store, name: string, options: AddOptions):
   checkFolders(options);
   await rememberFolders(store.home, options);
 
+  options.onProgress?.({ done: 0, total: 1, note: "reading the fix" });
   const { built, failures } = folder
     ? await buildEach(store.home, await listAdvisories(folder), options)
     : { built: [await buildOne(store.home, advisory, options)], failures: [] };
+  options.signal?.throwIfAborted();
   if (built.length === 0) return { suite: null, isBulk, added: [], failures };
 
   const drafts = built.map(({ draft }) => draft);

@@ -63,6 +63,10 @@ test("a FIX reference comes before a git range, and that before any other link",
   expect(parse({ ...OSV, affected, references }).fixes).toEqual([{ repo: "https://git.example/a/b/c", fix: A }]);
 });
 
+test.each(["2026-02-03 04:05:06", "2026-02-03T05:05:06+0100"])("reads the date %s", (published) => {
+  expect(parse({ ...OSV, published }).facts.date).toEqual(new Date("2026-02-03T04:05:06Z"));
+});
+
 test("names a faulty field", () => {
   expect(() => parse({ ...OSV, published: "3/2/2026" })).toThrow("a.json: published: must be a date");
   expect(() => parse([OSV])).toThrow("not one OSV or GHSA advisory");

@@ -23,7 +23,12 @@ export const severitySchema = z
   .pipe(z.enum(["low", "medium", "high", "critical"], "must be low, medium, high or critical"));
 
 export const dateSchema = z
-  .union([z.iso.date(), z.iso.datetime({ offset: true })], "must be a date, such as 2026-03-14")
+  .string()
+  .trim()
+  .overwrite((text) => text.replace(" ", "T").replace(/([+-]\d\d)(\d\d)$/, "$1:$2"))
+  // A time with no zone is UTC, so that a suite's version is the same on every machine.
+  .overwrite((text) => text.replace(/T[\d:.]+$/, "$&Z"))
+  .pipe(z.union([z.iso.date(), z.iso.datetime({ offset: true })], "must be a date, such as 2026-03-14"))
   .transform((text) => new Date(text));
 
 const ECOSYSTEMS = new Map([

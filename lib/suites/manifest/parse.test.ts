@@ -34,6 +34,7 @@ test.each(Object.entries({
   "a BOM": `\uFEFF${CLEAN}`,
   CRLF: CLEAN.replaceAll("\n", "\r\n"),
   "semicolons and decimal commas": CLEAN.replaceAll(",", ";").replace("7.5", "7,5"),
+  "an exponent": CLEAN.replace("7.5", "7.5E+00"),
   tabs: CLEAN.replaceAll(",", "\t"),
   "another header case": CLEAN.replace(HEADER, HEADER.toUpperCase()),
   "blank rows": `\n${HEADER}\n\n${FIRST}\n,,,,,,,,,\n${SECOND}\n\n`,

@@ -42,7 +42,8 @@ function hex(pattern: RegExp, what: string) {
 
 function numeric(pattern: RegExp, what: string) {
   const number = (cell: string): number => Number(cell.replace(",", "."));
-  return optional(z.string().regex(pattern, `must be ${what}`).transform(number));
+  const plain = (cell: string): string => (/^[\d.,]+e[+-]?\d+$/i.test(cell) ? String(number(cell)) : cell);
+  return optional(z.string().overwrite(plain).regex(pattern, `must be ${what}`).transform(number));
 }
 
 const filled = z.string().min(1, "is empty");
