@@ -6,10 +6,12 @@ import { operations as runs } from "./runs";
 import { operations as status } from "./status";
 import { operations as submissions } from "./submissions";
 import { operations as tasks } from "./tasks";
+import { operations as vulngym } from "./vulngym";
 
 /** Every route of the API. */
 export const OPERATIONS: readonly Operation[] = [
   leaderboard,
+  vulngym,
   runs,
   reviews,
   episodes,

@@ -57,6 +57,8 @@ export interface Benchmark {
   readonly budgets: Budgets;
   /** `seed` differs by episode and repeat, and is the same on every rerun. */
   readonly baselines: Readonly<Record<string, (seed: string) => Endpoint>>;
+  /** Where its runs are ranked. */
+  readonly board: { page: string; api: string };
   /** Fills in defaults, and throws VlocError for a choice that this benchmark does not offer. */
   variant(chosen: Partial<Variant>): Variant;
   wording(variant: Variant): Wording;

@@ -23,6 +23,7 @@ export const vloc: Benchmark = {
   allowedPrograms: ALLOWED_PROGRAMS,
   budgets: { max_turns: 20, max_terminal_calls: 15, command_timeout_s: 10 },
   baselines: VLOC_BASELINES,
+  board: { page: "/", api: "/api/v1/leaderboard" },
 
   variant({ context = "cwe", task }) {
     if (task) throw new VlocError("invalid_input", "--task applies to VulnGym suites only; leave it out.");

@@ -1,9 +1,11 @@
+import { makeBaseline } from "@/lib/agent/baselines/baseline";
 import type { Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { maskPaths } from "../mask-paths";
 import type { Benchmark, Variant } from "../types";
 import { sayWording } from "../wording";
 import { advisoryOf, filesOf, nodesOf } from "./advisory";
+import { keyword } from "./keyword";
 import { formatLocation } from "./location";
 import { type Asked, askedOf, findAsked, GIVEN, soughtNodes, type VulnGymTask } from "./questions";
 import { RATES } from "./rates";
@@ -28,7 +30,8 @@ export const vulngym: Benchmark = {
   phases: ["a"],
   allowedPrograms: ALLOWED_PROGRAMS,
   budgets: { max_turns: 60, max_terminal_calls: 50, command_timeout_s: 10 },
-  baselines: {},
+  baselines: { keyword: () => makeBaseline(keyword) },
+  board: { page: "/vulngym", api: "/api/v1/vulngym" },
 
   variant(chosen) {
     if (chosen.context === "cwe") {

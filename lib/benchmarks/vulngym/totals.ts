@@ -14,7 +14,7 @@ const figure = z.number().nullable().optional();
 const figureShape = Object.fromEntries([...COUNTS, ...RATE_KEYS].map((key) => [key, figure]));
 
 /** The counts and rates of one task. A rate is null when there is nothing to divide by. */
-const figuresSchema = z.object({
+export const figuresSchema = z.object({
   ...(figureShape as Record<Count | Rate["key"], typeof figure>),
   intervals: z.partialRecord(z.enum(RATE_KEYS), z.object({ low: z.number(), high: z.number() }).nullable()),
 });

@@ -1,0 +1,9 @@
+import { readQuery, route } from "@/app/_lib/route";
+import { getStore } from "@/app/_lib/store";
+import { boardQuerySchema, presentBoard } from "@/lib/api/vulngym";
+import { readVulnGymBoard } from "@/lib/vulngym/board";
+
+export const GET = route(async (request) => {
+  const { db } = await getStore();
+  return Response.json(presentBoard(await readVulnGymBoard(db, readQuery(request, boardQuerySchema))));
+});

@@ -1,0 +1,105 @@
+// One view of the VulnGym leaderboard: the page and the API both show what this gives.
+import { z } from "zod";
+import { rankOf } from "@/lib/analysis/rank";
+import { VULNGYM_TASKS } from "@/lib/benchmarks/protocol";
+import { DIFFICULTIES } from "@/lib/benchmarks/vulngym/advisory";
+import { vulngym } from "@/lib/benchmarks/vulngym/benchmark";
+import type { VulnGymTask } from "@/lib/benchmarks/vulngym/questions";
+import { RATES } from "@/lib/benchmarks/vulngym/rates";
+import { type Figures, vulngymTotalsSchema } from "@/lib/benchmarks/vulngym/totals";
+import type { Prisma, Queries } from "@/lib/db/types";
+import type { ListedRun } from "@/lib/leaderboard/listed-runs";
+import { readTables, type SuiteTable } from "@/lib/leaderboard/tables";
+import { lenient, queryText, urlOf } from "@/lib/leaderboard/view";
+
+export const viewSchema = z.object({
+  task: lenient(z.enum(VULNGYM_TASKS), "t1 by default"),
+  difficulty: lenient(z.enum(DIFFICULTIES), "Only advisories of this difficulty"),
+  table: lenient(queryText, "The key of one of the task's tables"),
+  run: lenient(queryText, "The run whose actions the page charts"),
+});
+export type View = z.infer<typeof viewSchema>;
+
+export const vulngymUrl = (view: View): string => urlOf(vulngym.board.page, view);
+
+export interface Standing {
+  run: ListedRun;
+  /** The model, and its scaffold where that is not ours. */
+  name: string;
+  rank: number;
+  figures: Figures;
+  /** Prompt and completion tokens an episode; null unless every episode reports them. */
+  tokens: number | null;
+  /** Episodes by failure class. */
+  failures: Record<string, number>;
+}
+
+export interface VulnGymBoard {
+  view: View & { task: VulnGymTask };
+  /** How many runs are ranked in each task, over all its tables. */
+  counts: Record<string, number>;
+  tables: SuiteTable[];
+  table: SuiteTable | null;
+  /** Best first. */
+  standings: Standing[];
+}
+
+/** The scored episodes behind a view's figures. */
+export function episodesIn({ difficulty }: View, runIds: string[]): Prisma.EpisodeWhereInput {
+  return {
+    runId: { in: runIds },
+    status: "scored",
+    metrics: difficulty && { path: ["difficulty"], equals: difficulty },
+  };
+}
+
+async function readStandings(db: Queries, runs: ListedRun[], view: VulnGymBoard["view"]): Promise<Standing[]> {
+  const groups = await db.episode.groupBy({
+    by: ["runId", "failureClass"],
+    where: episodesIn(
+      view,
+      runs.map(({ id }) => id),
+    ),
+    _count: { _all: true, promptTokens: true },
+    _sum: { promptTokens: true, completionTokens: true },
+  });
+  const unranked = runs.flatMap((run) => {
+    const totals = vulngymTotalsSchema.parse(run.summary.totals).vulngym;
+    const figures = view.difficulty ? totals.by_difficulty[view.difficulty] : totals;
+    if (!figures) return [];
+    const own = groups.filter(({ runId }) => runId === run.id);
+    const total = (count: (group: (typeof own)[number]) => number): number =>
+      own.reduce((sum, group) => sum + count(group), 0);
+    const episodes = total(({ _count }) => _count._all);
+    const tokens = total(({ _sum }) => (_sum.promptTokens ?? 0) + (_sum.completionTokens ?? 0));
+    return {
+      run,
+      name: run.scaffold ? `${run.model.label} with ${run.scaffold}` : run.model.label,
+      figures,
+      tokens: total(({ _count }) => _count.promptTokens) === episodes ? tokens / episodes : null,
+      failures: Object.fromEntries(own.map(({ failureClass, _count }) => [failureClass, _count._all])),
+    };
+  });
+  const scoreOf = ({ figures }: { figures: Figures }): number => figures[RATES[view.task][0].key] ?? 0;
+  const scores = unranked.map(scoreOf);
+  return unranked
+    .map((standing) => ({ ...standing, rank: rankOf(scoreOf(standing), scores) }))
+    .sort((a, b) => a.rank - b.rank || a.name.localeCompare(b.name));
+}
+
+export async function readVulnGymBoard(db: Queries, asked: View): Promise<VulnGymBoard> {
+  const all = await readTables(db, vulngym.name);
+  const named = all.find(({ key }) => key === asked.table);
+  const task = asked.task ?? named?.rules.task ?? "t1";
+  const tablesOf = (name: VulnGymTask): SuiteTable[] => all.filter(({ rules }) => rules.task === name);
+  const tables = tablesOf(task);
+  const table = tables.find((candidate) => candidate === named) ?? tables[0] ?? null;
+  const view = { ...asked, task, table: table === named ? asked.table : undefined };
+  return {
+    ...{ view, tables, table },
+    counts: Object.fromEntries(
+      VULNGYM_TASKS.map((name) => [name, tablesOf(name).flatMap(({ ranked }) => ranked).length]),
+    ),
+    standings: await readStandings(db, table?.ranked ?? [], view),
+  };
+}

@@ -1,0 +1,70 @@
+// Which findings and which trajectory each episode of an import gets.
+import { advisoryOf } from "@/lib/benchmarks/vulngym/advisory";
+import { askedOf, type VulnGymTask } from "@/lib/benchmarks/vulngym/questions";
+import { type AdvisoryFilter, selectTasks as selectAdvisoryTasks } from "@/lib/benchmarks/vulngym/select";
+import type { Task } from "@/lib/db/types";
+import { VlocError } from "@/lib/errors";
+import { formatCountOf } from "@/lib/format";
+import type { Source } from "@/lib/results/source";
+import { selectTasks, type TaskSelection } from "@/lib/suites/each-task";
+import { type Answered, answerTo } from "./answers";
+import { assignFindings, assignmentWarnings, countUnknown } from "./assign";
+import { parseFindings } from "./data";
+import { readTextFile } from "./jsonl";
+import { findTrajectory } from "./trajectories";
+
+export interface FindingsFile {
+  path: string;
+  task?: VulnGymTask;
+  /** The advisories that the scaffold was run on. */
+  filter?: AdvisoryFilter & TaskSelection;
+}
+
+export interface Planned extends Answered {
+  task: Task;
+  part: string;
+  trajectory: string | null;
+}
+
+export async function planImport(
+  suiteTasks: Task[],
+  { path, filter = {}, task: name = "t1" }: FindingsFile,
+  source: Source | null,
+): Promise<{ tasks: Task[]; plan: Planned[]; warnings: string[] }> {
+  const lines = parseFindings(await readTextFile(path), path);
+  const assignment = assignFindings(suiteTasks.map(advisoryOf), lines);
+  const tasks = selectAdvisoryTasks(selectTasks(suiteTasks, filter), filter);
+  const plan = tasks.flatMap((task) => {
+    const advisory = advisoryOf(task);
+    return askedOf(advisory, name).map((asked) => {
+      const ids = name === "t1" ? [task.key] : asked.entries.map(({ entry_id }) => entry_id);
+      const trajectory = source && findTrajectory(source, ids);
+      return { task, part: asked.part, trajectory, ...answerTo(advisory, asked, lines, assignment) };
+    });
+  });
+
+  const used = new Set(plan.flatMap((planned) => planned.used)).size;
+  const warnings = assignmentWarnings(assignment);
+  if (used === 0) {
+    const fault = `${path} has no finding for these ${name.toUpperCase()} questions, so nothing was imported`;
+    throw new VlocError("invalid_input", [fault, ...warnings].join("; "));
+  }
+  const warn = (count: number, noun: string, what: string): unknown =>
+    count > 0 && warnings.push(`${formatCountOf(count, noun)} ${what}`);
+  warn(
+    lines.length - countUnknown(assignment) - used,
+    "finding",
+    "left out, as the filters or the task ask for no such answer",
+  );
+  warn(
+    plan.filter(({ answer }) => answer === null).length,
+    "episode",
+    "without a finding scored 0; if the scaffold ran on fewer advisories, name them with --only, --difficulty or --project",
+  );
+  warn(
+    source ? plan.filter(({ trajectory }) => trajectory === null).length : 0,
+    "episode",
+    `without a trajectory: name each file after its ${name === "t1" ? "report_id" : "entry_id"}`,
+  );
+  return { tasks, plan, warnings };
+}
