@@ -60,8 +60,12 @@ async function measure(home: string, megabytes: number): Promise<{ files: number
   const repository = `example/size-${megabytes}`;
   async function publish(commit: string, files: ArchiveFile[]) {
     const zip = join(home, `${commit}.zip`);
-    await writeZip(zip, files.map((file) => ({ ...file, path: `top/${file.path}` })));
-    github.routes[`/${repository}/archive/${commit}.zip`] = (_, response) => createReadStream(zip).pipe(response);
+    await writeZip(
+      zip,
+      files.map((file) => ({ ...file, path: `top/${file.path}` })),
+    );
+    github.routes[`/${repository}/archive/${commit}.zip`] = (_, response) =>
+      createReadStream(zip).pipe(response);
     return { id: snapshotIdOf(await contentHash(files)), source: { kind: "local" as const } };
   }
   try {
@@ -77,7 +81,10 @@ async function measure(home: string, megabytes: number): Promise<{ files: number
     note("Syncing and unpacking them.");
     const env = { VLOC_HOME: home, VLOC_GITHUB_URL: github.url, DATABASE_URL: "" };
     const sync = await peakOf(["tasks", "sync", task.key, "--manifest", manifest], env);
-    const unpack = await peakOf(["tasks", "checkout", task.key, join(home, "unpacked"), "--phases", "a"], env);
+    const unpack = await peakOf(
+      ["tasks", "checkout", task.key, join(home, "unpacked"), "--phases", "a"],
+      env,
+    );
     return { files: files.length, peaks: [sync, unpack] };
   } finally {
     github.close();

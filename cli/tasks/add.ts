@@ -46,7 +46,11 @@ export function defineAdd(command: Command): void {
     .option("--cve <ids>", "CVE ids, separated by commas", listOf(cveSchema))
     .option("--date <date>", "when it became known (default: the advisory's or the fix's)", flag(dateSchema))
     .option("--ecosystem <name>", "such as npm, pip or go (default: by language)", flag(ecosystemSchema))
-    .option("--description <text>", "what `vloc run --context advisory` shows", flag(z.string().trim().min(1)))
+    .option(
+      "--description <text>",
+      "what `vloc run --context advisory` shows",
+      flag(z.string().trim().min(1)),
+    )
     .option("--git-mirrors <dir>", "clones of GitHub repositories as DIR/owner/name")
     .option("--json", "print the task as JSON; for a folder, {items, failures}")
     .action(add);
@@ -83,9 +87,12 @@ async function warnOfFaults(db: Queries, { added }: AddResult): Promise<void> {
   for (const { task } of added) {
     const unknown = task.cwes.filter((id) => describeCwe(id) === null);
     if (unknown.length > 0) {
-      note(`warning: ${task.key}: the CWE catalogue has no ${unknown.join(", ")}, so the agent sees only the id.`);
+      note(
+        `warning: ${task.key}: the CWE catalogue has no ${unknown.join(", ")}, so the agent sees only the id.`,
+      );
     }
-    for (const { message } of (await readTaskAudit(db, task)).findings) note(`warning: ${task.key}: ${message}`);
+    for (const { message } of (await readTaskAudit(db, task)).findings)
+      note(`warning: ${task.key}: ${message}`);
   }
 }
 
@@ -111,7 +118,9 @@ function printAdded({ added, isBulk }: AddResult, suite: Suite, taskCount: numbe
   }
   print(`${suite.name}: ${formatCountOf(taskCount, "task")}, version ${suite.version}.`);
   if (!suite.isPublic) {
-    print(`It is private until \`vloc tasks publish ${suite.name}\`; to see it, use the sign-in link of \`vloc serve\`.`);
+    print(
+      `It is private until \`vloc tasks publish ${suite.name}\`; to see it, use the sign-in link of \`vloc serve\`.`,
+    );
   }
   print(`Try it: vloc run --suite ${suite.name} --baseline keyword`);
 }

@@ -30,7 +30,8 @@ async function write(name: string, dir: string | undefined, flags: Flags): Promi
     return withProgressBar((onProgress) => exportSuite(store, suite, folder, { ...flags, onProgress }));
   });
   reportFailures(failures);
-  if (flags.json) return printJson({ suite: name, manifest, zips_dir: zipsDir, n_tasks: taskCount, failures });
+  if (flags.json)
+    return printJson({ suite: name, manifest, zips_dir: zipsDir, n_tasks: taskCount, failures });
   if (taskCount === 0) return print("Nothing was exported.");
   print(`Wrote ${formatCountOf(taskCount, "task")} to ${manifest}${zipsDir ? ` and ${zipsDir}` : ""}.`);
 }

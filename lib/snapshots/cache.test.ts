@@ -73,7 +73,10 @@ test("a tree that another process holds stays until that process dies", async ()
   const script = `const file = fs.openSync(process.argv[1], "a+");
     console.log(require("fs-native-extensions").tryLock(file, { shared: true }));
     process.stdin.resume();`;
-  const other = execa(process.execPath, ["-e", script, `${pathOf("a")}.in-use`], { cwd: packagePath(), reject: false });
+  const other = execa(process.execPath, ["-e", script, `${pathOf("a")}.in-use`], {
+    cwd: packagePath(),
+    reject: false,
+  });
   await once(other.stdout, "data");
   await use("b", "c");
   expect(cached()).toEqual(["a", "c"]);

@@ -15,7 +15,9 @@ mkdirSync(join(home, "snapshots"));
 afterAll(() => rmSync(home, { recursive: true }));
 
 async function textsOf(files: ArchiveFile[]) {
-  return Object.fromEntries(await Promise.all(files.map(async (file) => [file.path, String(await readWhole(file))])));
+  return Object.fromEntries(
+    await Promise.all(files.map(async (file) => [file.path, String(await readWhole(file))])),
+  );
 }
 
 function read(zip: Buffer) {

@@ -97,7 +97,8 @@ function smallReader(descriptor: number, entry: yauzl.Entry): ArchiveFile["read"
     const nameAndExtraBytes = header.readUInt16LE(26) + header.readUInt16LE(28);
     const stored = readAt(descriptor, offset + LOCAL_HEADER_BYTES + nameAndExtraBytes, compressedSize);
     const content = compressionMethod === DEFLATE ? inflate(stored, uncompressedSize) : stored;
-    if (content?.length !== uncompressedSize) throw new Error("a file in it is damaged, or not of its stated size");
+    if (content?.length !== uncompressedSize)
+      throw new Error("a file in it is damaged, or not of its stated size");
     yield content;
   };
 }

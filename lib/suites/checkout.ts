@@ -45,7 +45,9 @@ export async function checkoutSuite(
       if (snapshotId === null || !phases.includes(phase)) continue;
       const path = join(root, `${task.key}_phase_${phase}`);
       await ensureSnapshot(store, snapshotId, options.signal);
-      await withArchive(store.home, snapshotId, (files) => place(withoutHistory(files), path, options.signal));
+      await withArchive(store.home, snapshotId, (files) =>
+        place(withoutHistory(files), path, options.signal),
+      );
       folders.push({ task_id: task.key, phase, path });
     }
   });
@@ -56,7 +58,10 @@ export async function checkoutSuite(
 async function place(files: ArchiveFile[], folder: string, signal?: AbortSignal): Promise<void> {
   if (existsSync(folder)) {
     if (await isUnpackedIn(folder, files)) return;
-    throw new VlocError("conflict", `${folder} differs from the snapshot: delete it, or choose another folder.`);
+    throw new VlocError(
+      "conflict",
+      `${folder} differs from the snapshot: delete it, or choose another folder.`,
+    );
   }
   const partial = `${folder}.partial`;
   try {

@@ -9,7 +9,10 @@ import { saveVersion, versionOf, withSuiteLock } from "./save";
 export function checkEditable(name: string): void {
   validate(nameSchema, name, "The suite's name");
   if (isPublishedSuite(name)) {
-    throw new VlocError("invalid_input", `The tasks of ${name} are fixed: choose another name for your suite.`);
+    throw new VlocError(
+      "invalid_input",
+      `The tasks of ${name} are fixed: choose another name for your suite.`,
+    );
   }
 }
 

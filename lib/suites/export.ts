@@ -55,7 +55,12 @@ export async function exportSuite(
   return { manifest, zipsDir: snapshots ? zipsDir : null, taskCount: whole.length, failures };
 }
 
-async function exportSnapshot(store: Store, id: string, path: string, signal?: AbortSignal): Promise<ZipFacts> {
+async function exportSnapshot(
+  store: Store,
+  id: string,
+  path: string,
+  signal?: AbortSignal,
+): Promise<ZipFacts> {
   await ensureSnapshot(store, id, signal);
   const partial = `${path}.partial`;
   try {

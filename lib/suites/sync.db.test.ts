@@ -34,8 +34,12 @@ const atCommits = (key: string, vulnerable_commit = "1".repeat(40), patched_comm
 
 async function onGithub(key: string) {
   const { vulnerable, patched } = taskNamed(key);
-  github.routes[`/example/${key}/archive/${"1".repeat(40)}.zip`] = await zipOf({ "top/a.js": vulnerable["a.js"] });
-  github.routes[`/example/${key}/archive/${"2".repeat(40)}.zip`] = await zipOf({ "top/a.js": patched["a.js"] });
+  github.routes[`/example/${key}/archive/${"1".repeat(40)}.zip`] = await zipOf({
+    "top/a.js": vulnerable["a.js"],
+  });
+  github.routes[`/example/${key}/archive/${"2".repeat(40)}.zip`] = await zipOf({
+    "top/a.js": patched["a.js"],
+  });
   return atCommits(key);
 }
 
@@ -46,7 +50,9 @@ async function unpacked(snapshotId: string) {
 }
 
 test("the database gets what pages need of a task", async () => {
-  const { tasks: [task] } = await seedSuite(home, "first", [taskNamed("one")]);
+  const {
+    tasks: [task],
+  } = await seedSuite(home, "first", [taskNamed("one")]);
   expect(await readFileIndex(home.db, task.vulnerableSnapshotId)).toEqual([["a.js", 12]]);
   expect(await readKeptFile(home.db, task.patchedSnapshotId!, "a.js")).toBe("one\ngood\nend\n");
   expect((await readPatch(home.db, task))?.files).toMatchObject([{ path: "a.js", vulnerableLines: [2] }]);
@@ -56,7 +62,10 @@ test("vloc-bench comes from the pinned manifest, each snapshot once, and the res
   const now = await onGithub("now");
   const later = { ...(await onGithub("later")), sizeKb: 5000 };
   github.routes[`/${PINNED_MANIFEST}`] = writeManifest([now, { ...now, key: "twin" }, later]);
-  expect(await syncSuite(home.store, "vloc-bench", { maxMb: 1 })).toMatchObject({ taskCount: 3, readyCount: 2 });
+  expect(await syncSuite(home.store, "vloc-bench", { maxMb: 1 })).toMatchObject({
+    taskCount: 3,
+    readyCount: 2,
+  });
   expect(await syncSuite(home.store, "vloc-bench", { only: ["now"] })).toMatchObject({ changed: false });
   expect(github.requests.filter((path) => path.endsWith(".zip"))).toHaveLength(2);
   expect(await unpacked(later.vulnerable.id)).toBe("later\nbad\nend\n");
@@ -71,7 +80,10 @@ test.each(["bare", "checked-out"])("a %s mirror stands in for GitHub", async (ke
   if (key === "bare") repository.git("clone", "--bare", ".", mirror);
   const manifest = join(home.folder, "mirrored.csv");
   writeFileSync(manifest, writeManifest([draft]));
-  expect(await syncSuite(home.store, key, { manifest, gitMirrors })).toMatchObject({ readyCount: 1, failures: [] });
+  expect(await syncSuite(home.store, key, { manifest, gitMirrors })).toMatchObject({
+    readyCount: 1,
+    failures: [],
+  });
 });
 
 test("a bad archive is refused by name, the others go on, and the next sync mends it", async () => {
@@ -83,7 +95,10 @@ test("a bad archive is refused by name, the others go on, and the next sync mend
     readyCount: 1,
     failures: [
       { task_id: "wrong", message: expect.stringMatching(/pre_push.zip was refused \(its content hash is/) },
-      { task_id: "escaping", message: expect.stringMatching(/post_push.zip was refused .*leaves the archive/) },
+      {
+        task_id: "escaping",
+        message: expect.stringMatching(/post_push.zip was refused .*leaves the archive/),
+      },
     ],
   });
   await writeSuiteFiles(join(home.folder, "mixed"), tasks);
@@ -107,7 +122,10 @@ test("a bad manifest changes nothing, and a changed one leaves the old version w
 test("a worker that shares only the database gets a snapshot that is nowhere online", async () => {
   const { tasks } = await seedSuite(home, "shared", [taskNamed("far")]);
   const elsewhere = join(home.folder, "elsewhere");
-  const { tree, release } = await acquireTree({ ...home.store, home: elsewhere }, tasks[0].vulnerableSnapshotId);
+  const { tree, release } = await acquireTree(
+    { ...home.store, home: elsewhere },
+    tasks[0].vulnerableSnapshotId,
+  );
   release();
   expect(readFileSync(join(tree.directory, "a.js"), "utf8")).toBe("far\nbad\nend\n");
 });

@@ -30,9 +30,27 @@ test("all 500 rows import with the paper's counts", () => {
   const cwes = tally(tasks.flatMap((task) => task.cwes));
   expect(Object.keys(cwes)).toHaveLength(147);
   expect(cwes).toMatchObject({ "CWE-400": 53, "CWE-20": 45, "CWE-200": 27, "CWE-22": 27, "CWE-770": 23 });
-  expect(tally(tasks.map((task) => task.ecosystem))).toEqual({ go: 215, maven: 104, npm: 88, pip: 52, rust: 40, composer: 1 });
-  expect(tally(tasks.map((task) => task.severity))).toEqual({ critical: 57, high: 219, medium: 194, low: 30 });
-  expect(tally(tasks.map((task) => sizeBucket(task.sizeKb)?.id))).toEqual({ tiny: 20, small: 82, medium: 84, large: 91, huge: 223 });
+  expect(tally(tasks.map((task) => task.ecosystem))).toEqual({
+    go: 215,
+    maven: 104,
+    npm: 88,
+    pip: 52,
+    rust: 40,
+    composer: 1,
+  });
+  expect(tally(tasks.map((task) => task.severity))).toEqual({
+    critical: 57,
+    high: 219,
+    medium: 194,
+    low: 30,
+  });
+  expect(tally(tasks.map((task) => sizeBucket(task.sizeKb)?.id))).toEqual({
+    tiny: 20,
+    small: 82,
+    medium: 84,
+    large: 91,
+    huge: 223,
+  });
 });
 
 test("every snapshot has somewhere to come from, the deleted repository's too", async () => {

@@ -9,7 +9,10 @@ import { hashOf, type Files } from "@/tests/support/suite";
 import { useHome } from "@/tests/support/use-home";
 
 const home = useHome();
-const VULNERABLE = { "src/orders.js": "// SQL injection\ndb.query('SELECT ' + input);\n", "src/ui.js": "draw();\n" };
+const VULNERABLE = {
+  "src/orders.js": "// SQL injection\ndb.query('SELECT ' + input);\n",
+  "src/ui.js": "draw();\n",
+};
 const vloc = (line: string, env = {}) => home.vloc(line.split(" "), { env });
 const json = async (line: string, env = {}) => JSON.parse((await vloc(`${line} --json`, env)).stdout);
 let added: { id: string; suite_version: string };
@@ -45,7 +48,16 @@ test("a refused task exits with 1, and bad usage with 2", async () => {
 test("an export syncs as the same version", async () => {
   const { manifest, zips_dir } = await json("tasks export ours exported");
   expect(readdirSync(join(zips_dir, added.id))).toEqual(["post_push.zip", "pre_push.zip"]);
-  const copy = await home.vloc(["tasks", "sync", "copy", "--manifest", manifest, "--zips-dir", zips_dir, "--json"]);
+  const copy = await home.vloc([
+    "tasks",
+    "sync",
+    "copy",
+    "--manifest",
+    manifest,
+    "--zips-dir",
+    zips_dir,
+    "--json",
+  ]);
   expect(JSON.parse(copy.stdout)).toMatchObject({ version: added.suite_version, n_ready: 1 });
 });
 
@@ -81,8 +93,16 @@ test("two npm versions make a task, if their tarballs are the published ones", a
     "1.0.2": await publish("1.0.2", { "index.js": "better" }),
   };
   registry.routes["/1.0.2.tgz"] = registry.routes["/1.0.1.tgz"];
-  registry.routes["/pad"] = JSON.stringify({ name: "pad", versions, time: { "1.0.1": "2026-06-07T00:00:00Z" } });
-  const env = { npm_config_registry: registry.url, npm_config_cache: join(home.folder, "npm"), npm_config_noproxy: "127.0.0.1" };
+  registry.routes["/pad"] = JSON.stringify({
+    name: "pad",
+    versions,
+    time: { "1.0.1": "2026-06-07T00:00:00Z" },
+  });
+  const env = {
+    npm_config_registry: registry.url,
+    npm_config_cache: join(home.folder, "npm"),
+    npm_config_noproxy: "127.0.0.1",
+  };
 
   expect(await json("tasks add packages --npm pad@1.0.0..1.0.1 --cwe CWE-1321", env)).toMatchObject({
     id: "pad-1.0.1",

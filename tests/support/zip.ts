@@ -12,7 +12,7 @@ export async function zipOf(members: Record<string, string | { link: string }>) 
   zip.end();
   const bytes = await buffer(zip.outputStream);
   for (const name of Object.keys(members).filter((name) => name !== disguise(name))) {
-    for (let at; (at = bytes.indexOf(disguise(name))) >= 0; ) bytes.write(name, at);
+    for (let at; (at = bytes.indexOf(disguise(name))) >= 0;) bytes.write(name, at);
   }
   return bytes;
 }

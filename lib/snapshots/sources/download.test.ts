@@ -37,7 +37,8 @@ test("starts again where the server sends the whole file", async () => {
 
 test("starts again where the range lies past the end", async () => {
   leavePartial("short", "far too long");
-  server.routes["/short"] = ({ headers }, response) => response.writeHead(headers.range ? 416 : 200).end("new");
+  server.routes["/short"] = ({ headers }, response) =>
+    response.writeHead(headers.range ? 416 : 200).end("new");
   expect(await download("short")).toBe("new");
 });
 

@@ -50,7 +50,9 @@ export async function fetchPackage(source: NpmSource, zipPath: string): Promise<
 
 /** Null where the registry does not say, as some mirrors do not. */
 export async function releaseDate({ name, version }: NpmSource): Promise<Date | null> {
-  const packument = await pacote.packument(name, { ...(await npmOptions()), fullMetadata: true }).catch(() => null);
+  const packument = await pacote
+    .packument(name, { ...(await npmOptions()), fullMetadata: true })
+    .catch(() => null);
   const { data } = z.object({ time: z.object({ [version]: z.coerce.date() }) }).safeParse(packument);
   return data?.time[version] ?? null;
 }

@@ -6,7 +6,13 @@ import { auditedTaskIds, readAudit, readTaskAudit } from "./read";
 const home = useHome();
 
 function task(key: string, overrides: Partial<TestTask> = {}): TestTask {
-  return { key, vulnerable: { "a.js": key }, patched: { "a.js": `${key} fixed` }, labels: ["a.js"], ...overrides };
+  return {
+    key,
+    vulnerable: { "a.js": key },
+    patched: { "a.js": `${key} fixed` },
+    labels: ["a.js"],
+    ...overrides,
+  };
 }
 
 function labelled(key: string, files: Record<string, string>): TestTask {
@@ -14,7 +20,8 @@ function labelled(key: string, files: Record<string, string>): TestTask {
   return { key, vulnerable: files, patched, labels: Object.keys(files) };
 }
 
-const many = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}.js`, "x"]));
+const many = (count: number) =>
+  Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}.js`, "x"]));
 
 test("finds each kind of fault, and counts each sound problem once", async () => {
   const suite = await seedSuite(home, "faulty", [
@@ -51,10 +58,20 @@ test("finds each kind of fault, and counts each sound problem once", async () =>
 
   const counted = await auditedTaskIds(home.db, suite.id);
   expect(suite.tasks.filter(({ id }) => counted.has(id)).map(({ key }) => key)).toEqual([
-    "sound", "other-cwe", "fixed-for-its-cwe", "fifty", "half-vendored", "generator",
+    "sound",
+    "other-cwe",
+    "fixed-for-its-cwe",
+    "fifty",
+    "half-vendored",
+    "generator",
   ]);
   // Precision 1 and recall 1/3.
-  expect(await readTaskAudit(home.db, suite.tasks.find(({ key }) => key === "created")!)).toMatchObject({
+  expect(
+    await readTaskAudit(
+      home.db,
+      suite.tasks.find(({ key }) => key === "created")!,
+    ),
+  ).toMatchObject({
     bestF1: 0.5,
     findings: [{ message: expect.stringContaining("(the patch creates 2): b.js, c.js") }],
   });

@@ -8,7 +8,10 @@ import { auditLabels, type SnapshotFindings } from "./labels";
 /** Audits a task against its snapshots, which this machine must have, and stores the findings. */
 export async function auditSnapshots(store: Store, task: Task): Promise<void> {
   const suite = await store.db.suite.findUniqueOrThrow({ where: { id: task.suiteId } });
-  const { findings, bestF1 } = await (suite.benchmark === "vulngym" ? examineNodes : examine)(store.home, task);
+  const { findings, bestF1 } = await (suite.benchmark === "vulngym" ? examineNodes : examine)(
+    store.home,
+    task,
+  );
   const audit = {
     findings: storable(findings.map((finding) => ({ ...finding, task_ids: [task.key] }))),
     bestF1,

@@ -17,7 +17,11 @@ const repositoryNamed = (name: string) => makeRepository(join(home.folder, name)
 const lines = (word: string) => Array.from({ length: 20 }, (_, n) => `${word} ${n}\n`).join("");
 
 async function add(suite: string, options: AddOptions) {
-  const { added } = await addTasks(home.store, suite, { fix: "HEAD", ...options, facts: { cwes: ["CWE-22"], ...options.facts } });
+  const { added } = await addTasks(home.store, suite, {
+    fix: "HEAD",
+    ...options,
+    facts: { cwes: ["CWE-22"], ...options.facts },
+  });
   return added[0];
 }
 
@@ -113,7 +117,13 @@ test("none of the repository's hooks, filters or drivers runs", async () => {
   for (const hook of ["run", "post-checkout", "reference-transaction"]) {
     writeFileSync(join(path, ".git", "hooks", hook), script, { mode: 0o755 });
   }
-  for (const key of ["filter.x.smudge", "diff.x.textconv", "diff.external", "core.fsmonitor", "uploadpack.packObjectsHook"]) {
+  for (const key of [
+    "filter.x.smudge",
+    "diff.x.textconv",
+    "diff.external",
+    "core.fsmonitor",
+    "uploadpack.packObjectsHook",
+  ]) {
     git("config", key, join(path, ".git", "hooks", "run"));
   }
   const url = pathToFileURL(path).href;
@@ -137,7 +147,10 @@ test("each change is a new version, and new code is private even in a published 
 
   commit({ "a.js": "3" });
   await add("ours", { repo, facts: { key: "two" } });
-  expect(await readTasks(home.db, await findSuite(home.db, "ours"))).toMatchObject([{ key: "one" }, { key: "two" }]);
+  expect(await readTasks(home.db, await findSuite(home.db, "ours"))).toMatchObject([
+    { key: "one" },
+    { key: "two" },
+  ]);
   expect((await findSuite(home.db, "ours", ANONYMOUS)).id).toBe(published.id);
   expect(await removeTasks(home.db, "ours", ["two"])).toEqual(published);
 });
@@ -148,8 +161,16 @@ test("a folder of advisories makes one version, and names those that it refuses"
   const folder = join(home.folder, "advisories");
   mkdirSync(join(folder, "2026"), { recursive: true });
   function write(name: string, fixes: string[], rest = {}) {
-    const references = fixes.map((fix) => ({ type: "FIX", url: `https://github.com/acme/shop/commit/${fix}` }));
-    const json = { id: name.replace("/", "-"), references, database_specific: { cwe_ids: ["CWE-79"] }, ...rest };
+    const references = fixes.map((fix) => ({
+      type: "FIX",
+      url: `https://github.com/acme/shop/commit/${fix}`,
+    }));
+    const json = {
+      id: name.replace("/", "-"),
+      references,
+      database_specific: { cwe_ids: ["CWE-79"] },
+      ...rest,
+    };
     writeFileSync(join(folder, `${name}.json`), `\uFEFF${JSON.stringify(json)}`);
   }
   write("2026/a", [first], { published: "2026-05-06T00:00:00Z" });
@@ -159,13 +180,22 @@ test("a folder of advisories makes one version, and names those that it refuses"
   write("e", []);
   write("f", [first], { withdrawn: "2026-01-01T00:00:00Z" });
   writeFileSync(join(folder, "g.json"), "{");
-  const result = await addTasks(home.store, "bulk", { advisory: folder, gitMirrors: join(home.folder, "mirrors") });
+  const result = await addTasks(home.store, "bulk", {
+    advisory: folder,
+    gitMirrors: join(home.folder, "mirrors"),
+  });
   expect(result.added.map(({ task }) => task)).toMatchObject([
     { key: "2026-a", repository: "acme/shop", publishedAt: new Date("2026-05-06") },
     { key: "b", fixUrl: `https://github.com/acme/shop/commit/${second}` },
   ]);
   expect(result.failures.map(({ task_id, message }) => `${task_id.at(-6)} ${message}`).sort()).toEqual(
-    [/^c An earlier file/, /^d .* names 2 commits/, /^e .* no fix commit/, /^f .* withdrawn/, /^g Cannot read/].map((pattern) => expect.stringMatching(pattern)),
+    [
+      /^c An earlier file/,
+      /^d .* names 2 commits/,
+      /^e .* no fix commit/,
+      /^f .* withdrawn/,
+      /^g Cannot read/,
+    ].map((pattern) => expect.stringMatching(pattern)),
   );
   expect(await home.db.suite.count({ where: { name: "bulk" } })).toBe(1);
 });

@@ -21,7 +21,8 @@ export interface AddResult {
   failures: TaskFailure[];
 }
 
-const sameId = (a: { key: string }, b: { key: string }): boolean => a.key.toLowerCase() === b.key.toLowerCase();
+const sameId = (a: { key: string }, b: { key: string }): boolean =>
+  a.key.toLowerCase() === b.key.toLowerCase();
 
 /** Builds one task, or one for each advisory in a folder, and saves them as one new, private version. */
 export async function addTasks(store: Store, name: string, options: AddOptions): Promise<AddResult> {

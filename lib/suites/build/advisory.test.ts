@@ -60,7 +60,9 @@ test("a FIX reference comes before a git range, and that before any other link",
   const affected = [{ ranges: [{ type: "GIT", repo: REPO, events: [{ introduced: "0" }, { fixed: B }] }] }];
   expect(parse({ ...OSV, affected }).fixes).toEqual([{ repo: REPO, fix: B }]);
   const references = [{ type: "FIX", url: `https://git.example/a/b/c/-/commit/${A}.patch` }];
-  expect(parse({ ...OSV, affected, references }).fixes).toEqual([{ repo: "https://git.example/a/b/c", fix: A }]);
+  expect(parse({ ...OSV, affected, references }).fixes).toEqual([
+    { repo: "https://git.example/a/b/c", fix: A },
+  ]);
 });
 
 test.each(["2026-02-03 04:05:06", "2026-02-03T05:05:06+0100"])("reads the date %s", (published) => {
@@ -74,7 +76,9 @@ test("names a faulty field", () => {
 
 test("any value in any field gives an advisory or a message", () => {
   const damaged = (json: object) =>
-    fc.tuple(fc.constantFrom(...Object.keys(json)), fc.jsonValue()).map(([key, value]) => ({ ...json, [key]: value }));
+    fc
+      .tuple(fc.constantFrom(...Object.keys(json)), fc.jsonValue())
+      .map(([key, value]) => ({ ...json, [key]: value }));
   fc.assert(
     fc.property(fc.oneof(damaged(OSV), damaged(GHSA)), (json) => {
       try {

@@ -23,7 +23,16 @@ function list<Item extends z.ZodType>(item: Item) {
 const text = maybe(z.string().transform((value) => value.replace(/\r\n?/g, "\n").trim() || undefined));
 /** Databases also write `unknown`, and `NVD-CWE-noinfo` among their CWEs. */
 const severity = severitySchema.optional().catch(undefined);
-const cwe = z.union([z.string().startsWith("NVD-CWE-").transform(() => []), cweIdSchema], "must be a CWE id");
+const cwe = z.union(
+  [
+    z
+      .string()
+      .startsWith("NVD-CWE-")
+      .transform(() => []),
+    cweIdSchema,
+  ],
+  "must be a CWE id",
+);
 const packageSchema = maybe(z.object({ ecosystem: maybe(ecosystemSchema) }));
 const specific = maybe(z.object({ cwe_ids: list(cwe), severity }));
 

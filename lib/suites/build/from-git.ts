@@ -55,7 +55,10 @@ export async function readGitFix(
   } catch (error) {
     context.signal?.throwIfAborted();
     if (error instanceof VlocError) throw error;
-    throw new VlocError("invalid_input", `Cannot read the repository ${location.name} (${messageOf(error)}).`);
+    throw new VlocError(
+      "invalid_input",
+      `Cannot read the repository ${location.name} (${messageOf(error)}).`,
+    );
   }
 }
 
@@ -71,7 +74,7 @@ async function touchedBy(git: Git, from: string, to: string): Promise<Touched[]>
   const output = await git("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--find-renames", from, to);
   const fields = output.split("\0");
   const touched: Touched[] = [];
-  for (let index = 0; fields[index]; ) {
+  for (let index = 0; fields[index];) {
     const [, , before, after, status = ""] = (fields[index] ?? "").split(" ");
     const path = fields[index + 1] ?? "";
     const isRename = status.startsWith("R");

@@ -13,7 +13,10 @@ export async function readNpmFix(range: string, scratch: string): Promise<Fix> {
   const order = new Intl.Collator("en", { numeric: true });
   const releaseOf = ({ version }: NpmSource): string => version.replace(/[-+].*/, "");
   if (order.compare(releaseOf(vulnerable), releaseOf(patched)) > 0) {
-    throw new VlocError("invalid_input", `--npm: the vulnerable version comes first, as in ${name}@${newer}..${older}.`);
+    throw new VlocError(
+      "invalid_input",
+      `--npm: the vulnerable version comes first, as in ${name}@${newer}..${older}.`,
+    );
   }
 
   // npm's libraries take a third of a second to load.
@@ -22,7 +25,8 @@ export async function readNpmFix(range: string, scratch: string): Promise<Fix> {
     try {
       return { ...source, integrity: await fetchPackage(source, zip) };
     } catch (error) {
-      const isUnknown = error instanceof Error && "code" in error && /^(E404|ETARGET)$/.test(String(error.code));
+      const isUnknown =
+        error instanceof Error && "code" in error && /^(E404|ETARGET)$/.test(String(error.code));
       const message = `Cannot fetch ${source.name}@${source.version} from npm (${messageOf(error)}).`;
       throw new VlocError(isUnknown ? "not_found" : "unavailable", message);
     }
@@ -32,7 +36,10 @@ export async function readNpmFix(range: string, scratch: string): Promise<Fix> {
     repository: name,
     key: keyFrom(name, patched.version),
     ecosystem: "npm",
-    sources: { vulnerable: await pin(vulnerable, zips.vulnerable), patched: await pin(patched, zips.patched) },
+    sources: {
+      vulnerable: await pin(vulnerable, zips.vulnerable),
+      patched: await pin(patched, zips.patched),
+    },
     date: await releaseDate(patched),
     details: { vulnerable_version: vulnerable.version, patched_version: patched.version },
   };

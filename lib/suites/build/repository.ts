@@ -71,7 +71,12 @@ async function hasAll(repository: string, revisions: string[]): Promise<boolean>
 }
 
 /** With the user's own credentials and proxy. Nothing is checked out, so no filter or hook has a turn. */
-async function fetchInto(copy: string, url: string, revisions: string[], signal?: AbortSignal): Promise<void> {
+async function fetchInto(
+  copy: string,
+  url: string,
+  revisions: string[],
+  signal?: AbortSignal,
+): Promise<void> {
   const env = { GIT_TERMINAL_PROMPT: "0", GIT_ALLOW_PROTOCOL: "https:http:ssh:git:file", ...process.env };
   const git = (...args: string[]): Promise<string> =>
     runGit([`--git-dir=${copy}`, "-c", `core.hooksPath=${devNull}`, ...args], env, signal);

@@ -15,13 +15,18 @@ export interface AddRequest {
   facts?: Facts;
 }
 
-export function checkRequest({ repo, fix, vulnerable, npm, advisory, facts }: AddRequest, isBulk: boolean): void {
+export function checkRequest(
+  { repo, fix, vulnerable, npm, advisory, facts }: AddRequest,
+  isBulk: boolean,
+): void {
   const fail = (message: string): VlocError => new VlocError("invalid_input", message);
   if (npm !== undefined && (repo ?? fix ?? vulnerable) !== undefined) {
     throw fail("--npm does not go with --repo, --fix or --vulnerable.");
   }
   if (isBulk && (npm ?? fix ?? vulnerable ?? facts?.key ?? facts?.advisoryId ?? facts?.cves) !== undefined) {
-    throw fail("--npm, --fix, --vulnerable, --id, --ghsa and --cve describe one task, not a folder of advisories.");
+    throw fail(
+      "--npm, --fix, --vulnerable, --id, --ghsa and --cve describe one task, not a folder of advisories.",
+    );
   }
   if ((npm ?? advisory) === undefined && (repo === undefined || fix === undefined)) {
     throw fail("Say what to add: --repo with --fix, --npm NAME@OLD..NEW, or --advisory.");
@@ -38,7 +43,8 @@ export function sourceOf({ npm, repo, fix, vulnerable }: AddRequest, advisory: A
   if (npm !== undefined) return { npm };
   if (repo !== undefined && fix !== undefined) return { repo, fix, vulnerable };
   const named = advisory?.fixes ?? [];
-  const chosen = named.find((each) => fix && (each.fix.startsWith(fix) || fix.startsWith(each.fix))) ?? named[0];
+  const chosen =
+    named.find((each) => fix && (each.fix.startsWith(fix) || fix.startsWith(each.fix))) ?? named[0];
   if (!chosen) throw refusal("The advisory names no fix commit: pass --repo and --fix, or --npm.");
   // They may be backports, or parts of one fix; after a part, the patched snapshot is still vulnerable.
   if (fix === undefined && named.length > 1) {

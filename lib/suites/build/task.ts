@@ -48,7 +48,11 @@ export async function buildTask(
         sizeKb,
         vulnerable: { id: await storeFlatZip(home, zips.vulnerable), source: fix.sources.vulnerable },
         patched: { id: await storeFlatZip(home, zips.patched), source: fix.sources.patched },
-        details: { ...fix.details, cvss_score: facts.cvssScore, patched_size_kb: patchedKb } satisfies Details,
+        details: {
+          ...fix.details,
+          cvss_score: facts.cvssScore,
+          patched_size_kb: patchedKb,
+        } satisfies Details,
       },
     };
   } finally {

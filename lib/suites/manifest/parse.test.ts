@@ -30,16 +30,18 @@ test("reads cells as the real manifest writes them", async () => {
   ]);
 });
 
-test.each(Object.entries({
-  "a BOM": `\uFEFF${CLEAN}`,
-  CRLF: CLEAN.replaceAll("\n", "\r\n"),
-  "semicolons and decimal commas": CLEAN.replaceAll(",", ";").replace("7.5", "7,5"),
-  "an exponent": CLEAN.replace("7.5", "7.5E+00"),
-  tabs: CLEAN.replaceAll(",", "\t"),
-  "another header case": CLEAN.replace(HEADER, HEADER.toUpperCase()),
-  "blank rows": `\n${HEADER}\n\n${FIRST}\n,,,,,,,,,\n${SECOND}\n\n`,
-  "a title": `Our tasks\n${CLEAN}`,
-}))("gives the same suite with %s", async (_, text) => {
+test.each(
+  Object.entries({
+    "a BOM": `\uFEFF${CLEAN}`,
+    CRLF: CLEAN.replaceAll("\n", "\r\n"),
+    "semicolons and decimal commas": CLEAN.replaceAll(",", ";").replace("7.5", "7,5"),
+    "an exponent": CLEAN.replace("7.5", "7.5E+00"),
+    tabs: CLEAN.replaceAll(",", "\t"),
+    "another header case": CLEAN.replace(HEADER, HEADER.toUpperCase()),
+    "blank rows": `\n${HEADER}\n\n${FIRST}\n,,,,,,,,,\n${SECOND}\n\n`,
+    "a title": `Our tasks\n${CLEAN}`,
+  }),
+)("gives the same suite with %s", async (_, text) => {
   expect(await parse(text)).toEqual(await parse(CLEAN));
 });
 
@@ -69,7 +71,9 @@ const task = (description: string) =>
   draftOf({ key: "k", vulnerable: { a: "1" }, patched: { a: "2" }, labels: ["attestation.go"], description });
 
 test("an export reads back as the same tasks", async () => {
-  const text = fc.string({ unit: fc.constantFrom(...'=@-+",;\t\n é😀x') }).map((middle) => `${middle}x`.trim());
+  const text = fc
+    .string({ unit: fc.constantFrom(...'=@-+",;\t\n é😀x') })
+    .map((middle) => `${middle}x`.trim());
   await fc.assert(
     fc.asyncProperty(text, async (description) => {
       const [read] = await parse(writeManifest([task(description)]));
@@ -86,7 +90,9 @@ test("an export holds no formula", () => {
 test("damage anywhere gives tasks or a message, never a crash", async () => {
   await fc.assert(
     fc.asyncProperty(fc.nat(CLEAN.length), fc.nat(20), fc.string(), async (at, cut, inserted) => {
-      const result = await parse(CLEAN.slice(0, at) + inserted + CLEAN.slice(at + cut)).catch((error) => error);
+      const result = await parse(CLEAN.slice(0, at) + inserted + CLEAN.slice(at + cut)).catch(
+        (error) => error,
+      );
       expect(Array.isArray(result) || result instanceof VlocError).toBe(true);
     }),
   );
