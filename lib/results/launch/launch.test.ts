@@ -130,12 +130,13 @@ test("a cap stops the run until it is raised, and a cancelled run stays so", asy
   await expect(launch(home, raised)).rejects.toThrow("was cancelled");
 });
 
-test("repeats get a folder each, and Antares is warned about our wording", async () => {
+test("repeats get a folder each, and our wording for Antares or a missing advisory gets a warning", async () => {
   const outputDir = await folderOf(home);
-  const flags = { ...ONE_EPISODE, apiBase: (await serve()).url, runner: "vllm_antares", repeats: 2, outputDir };
+  const flags = { ...ONE_EPISODE, apiBase: (await serve()).url, runner: "vllm_antares", repeats: 2, context: "advisory", outputDir };
   const run = await launch(home, flags);
   expect(run.phase_a.mean_file_f1).toBe(0.6667);
   expect(run.notices.join()).toContain("Antares was trained on the reference's wording");
+  expect(run.notices.join()).toContain("1 of 1 tasks have no advisory description");
   const trace = JSON.parse((await readFolder(join(outputDir, "repeat-2")))["xss_phase_a_trace.json"]);
   expect(trace[3]).toMatchObject({ role: "tool_response", content: expect.stringContaining("xss is vulnerable") });
 });

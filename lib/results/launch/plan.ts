@@ -19,6 +19,7 @@ import type { RunRequest } from "./request";
 import { executionFor, rulesFor, shownProtocol } from "./rules";
 import { suiteFor, tasksFor } from "./tasks";
 import { recordedTerms, refuseChanges, type Terms } from "./terms";
+import { planWarnings } from "./warnings";
 
 export const DEFAULT_WORKERS = 4;
 
@@ -87,15 +88,6 @@ export async function planRun(store: Store, request: RunRequest, reporting: Repo
   );
   const agent = probedFirst ?? (request.probe ? await probed(chosen, signal, onNotice) : chosen.agent);
   refuseChanges(earlierTerms, { ...terms, agent });
-  if (
-    agent.kind === "endpoint" &&
-    agent.runner === "vllm_antares" &&
-    wording === benchmark.wording(protocol)
-  ) {
-    onNotice(
-      "warning: Antares was trained on the reference's wording and may score lower with ours. Pass --wording with a reference checkout or one of its traces.",
-    );
-  }
 
   const declaration = {
     model: chosen.model,
@@ -110,6 +102,7 @@ export async function planRun(store: Store, request: RunRequest, reporting: Repo
     execution,
     revision,
   };
+  for (const warning of planWarnings(declaration, benchmark)) onNotice(`warning: ${warning}`);
   return {
     ...earlier,
     access: chosen.access,
