@@ -11,7 +11,6 @@ import { saveSuite } from "@/lib/suites/save";
 import { makeHome } from "@/tests/support/home";
 import { postgresServer } from "@/tests/support/needs";
 import { referenceResult, referenceTrace } from "@/tests/support/reference-results";
-import { draftOf } from "@/tests/support/suite";
 
 /** Fifteen outputs of 2,000 characters are a full episode at the default limit. */
 const CASES = [
@@ -32,7 +31,8 @@ function traceOf(outputChars: number): object[] {
     { role: "tool", tool_call_id: "call", content },
   ];
   const searches = Array.from({ length: COMMANDS }, (_, step) => {
-    const line = (n: number): string => `src/file${n % 40}.js:${n + 1}:  const value${n} = parse(input, ${step});`;
+    const line = (n: number): string =>
+      `src/file${n % 40}.js:${n + 1}:  const value${n} = parse(input, ${step});`;
     const output = Array.from({ length: outputChars / 40 }, (_, n) => line(n)).join("\n");
     const footer = `\n[${COMMANDS - step - 1} tool-calls remaining]`;
     return turn("terminal", { command: "grep -rn parse src" }, output.slice(0, outputChars) + footer);
@@ -43,7 +43,10 @@ function traceOf(outputChars: number): object[] {
 
 const home = await makeHome(postgresServer);
 
-async function measure(episodes: number, outputChars: number): Promise<{ size: number; seconds: number; peak: number }> {
+async function measure(
+  episodes: number,
+  outputChars: number,
+): Promise<{ size: number; seconds: number; peak: number }> {
   note(`Importing ${episodes} episodes with outputs of ${outputChars} characters`);
   const folder = join(home.folder, "results");
   const trace = jsonText(traceOf(outputChars));
@@ -65,9 +68,14 @@ async function measure(episodes: number, outputChars: number): Promise<{ size: n
 }
 
 try {
-  const tasks = Array.from({ length: 500 }, (_, n) =>
-    draftOf({ key: `task${n}`, labels: ["src/file1.js"], vulnerable: { a: `${n}` }, patched: { b: `${n}` } }),
-  );
+  const tasks = Array.from({ length: 500 }, (_, n) => ({
+    key: `task${n}`,
+    repository: `example/task${n}`,
+    ecosystem: "npm",
+    labelledFiles: ["src/file1.js"],
+    vulnerable: { id: `md5-a${n}`, source: { kind: "local" as const } },
+    patched: { id: `md5-b${n}`, source: { kind: "local" as const } },
+  }));
   await saveSuite(home.db, { name: "bench", benchmark: "vloc", tasks });
   const startUp = (await measure(2, 2000)).seconds;
   const rows: string[][] = [];
@@ -77,7 +85,13 @@ try {
     const perByte = (seconds - startUp) / size;
     first ??= { perByte, peak };
     const ratios = [perByte / first.perByte, peak / first.peak].map((ratio) => `${ratio.toFixed(2)}×`);
-    rows.push([formatCount(episodes), `${bytes(size)}`, (seconds - startUp).toFixed(1), `${bytes(peak)}`, ...ratios]);
+    rows.push([
+      formatCount(episodes),
+      `${bytes(size)}`,
+      (seconds - startUp).toFixed(1),
+      `${bytes(peak)}`,
+      ...ratios,
+    ]);
   }
   printTable(["Episodes", "Traces", "Seconds", "Peak memory", "Time per MB", "Memory"], rows);
 } finally {

@@ -82,9 +82,7 @@ function withProtocolFlags(command: Command): void {
   command
     .optionsGroup("Protocol:")
     .addOption(choice("--commands <policy>", "which commands may run (default: parsed)", COMMAND_POLICIES))
-    .addOption(
-      new Option("--permissive", "the same as --commands permissive"),
-    )
+    .addOption(new Option("--permissive", "the same as --commands permissive"))
     .option("--wording <path>", "a wording file, a reference trace or a reference checkout")
     .addOption(choice("--context <level>", "what the agent is told (default: cwe)", CONTEXT_LEVELS))
     .option("--max-turns <n>", "(default: the benchmark's)", wholeNumber(1, 1000))

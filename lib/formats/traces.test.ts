@@ -43,7 +43,9 @@ const anyTurn = record({
     reasoning: fc.option(text),
     finish_reason: fc.option(fc.constant("length")),
     refused: fc.boolean(),
-    usage: fc.option(record({ prompt_tokens: count, completion_tokens: count, cached_tokens: fc.option(count) })),
+    usage: fc.option(
+      record({ prompt_tokens: count, completion_tokens: count, cached_tokens: fc.option(count) }),
+    ),
     duration_ms: fc.option(count),
     failed_attempts: fc.array(text, { maxLength: 1 }),
     wire: fc.constantFrom(null, { items: [1] }),
@@ -53,7 +55,10 @@ const anySteps = fc.array(anyTurn, { maxLength: 4 }).map((turns) =>
   turns.map(({ exchanges, answered, nudge, started_at, reply }, index) => ({
     number: index + 1,
     started_at,
-    reply: { ...reply, tool_calls: exchanges.map((call, n) => ({ id: `c${n}`, name: call.name, arguments: call.arguments })) },
+    reply: {
+      ...reply,
+      tool_calls: exchanges.map((call, n) => ({ id: `c${n}`, name: call.name, arguments: call.arguments })),
+    },
     results: exchanges.slice(0, answered).map(({ result }, n) => ({ ...result, call_id: `c${n}` })),
     nudge: exchanges.length === 0 ? nudge : null,
   })),

@@ -77,7 +77,7 @@ export function referenceTrace(episode: FullEpisode, rules: Rules): object[] | n
   if (episode.systemPrompt === null && episode.steps.length === 0) return null;
   const prompt = promptOf(episode, rules);
   const dialect = dialectOf(episode, rules);
-  // An imported system message already lists the tools.
+  // An imported system message may still list tools that are not the wording's.
   const addTools = dialect === "antares" && !prompt.system.includes("</tools>");
   const system = addTools ? antaresSystemMessage(prompt) : prompt.system;
   return writeTrace({ dialect, system, user: prompt.user, steps: episode.steps });

@@ -29,11 +29,16 @@ async function exported(run, files = referenceFiles) {
 async function stored(run) {
   const episodes = await home.db.episode.findMany({
     where: { runId: run.id, status: { in: ["scored", "error"] } },
-    omit: { runId: true, imported: true },
+    omit: { runId: true, workerId: true, imported: true },
     orderBy: { position: "asc" },
   });
   const whole = async ({ id, ...episode }) => ({ ...episode, steps: await readSteps(home.db, id) });
-  return { summary: run.summary, table: run.tableKey, protocol: run.protocolHash, episodes: await Promise.all(episodes.map(whole)) };
+  return {
+    summary: run.summary,
+    table: run.tableKey,
+    protocol: run.protocolHash,
+    episodes: await Promise.all(episodes.map(whole)),
+  };
 }
 
 async function expectLossless(run) {
@@ -44,15 +49,20 @@ async function expectLossless(run) {
   expect({ ...after, "run.json": "" }).toEqual({ ...before, "run.json": "" });
 }
 
-test.for(["vllm", "vllm_antares", "openai_responses"])("export then import loses nothing of a %s run", async (runner) => {
-  const model = await serve((request) =>
-    request.user.includes("CWE-22") && request.turn === 2 ? { status: 400, body: "No." } : scripted(request),
-  );
-  const repeats = runner === "vllm" ? 2 : 1;
-  const { id, episodes } = await launch(home, { apiBase: model.url, runner, repeats, usdPerHour: 3 });
-  expect(episodes).toEqual({ total: 6 * repeats, scored: 4 * repeats, errors: 2 * repeats });
-  await expectLossless(await requireRun(home.db, id));
-});
+test.for(["vllm", "vllm_antares", "openai_responses"])(
+  "export then import loses nothing of a %s run",
+  async (runner) => {
+    const model = await serve((request) =>
+      request.user.includes("CWE-22") && request.turn === 2
+        ? { status: 400, body: "No." }
+        : scripted(request),
+    );
+    const repeats = runner === "vllm" ? 2 : 1;
+    const { id, episodes } = await launch(home, { apiBase: model.url, runner, repeats, usdPerHour: 3 });
+    expect(episodes).toEqual({ total: 6 * repeats, scored: 4 * repeats, errors: 2 * repeats });
+    await expectLossless(await requireRun(home.db, id));
+  },
+);
 
 test("nor of a run that came from the reference", async () => {
   await expectLossless(await importResults(home, await folderOf(home, BEGUN_FOLDER), "theirs"));
@@ -66,7 +76,9 @@ test("ATIF numbers its steps without gaps, and ties each result to a call of its
     "1 system,2 user,3 agent,4 agent,5 agent,6 user,7 agent,8 user,9 agent",
   );
   expect(steps[2]).toMatchObject({
-    tool_calls: [{ tool_call_id: "call_0_0", function_name: "terminal", arguments: { command: "cat STATE" } }],
+    tool_calls: [
+      { tool_call_id: "call_0_0", function_name: "terminal", arguments: { command: "cat STATE" } },
+    ],
     observation: { results: [{ source_call_id: "call_0_0" }] },
   });
   expect(root).toMatchObject({
@@ -94,7 +106,12 @@ test("a run's zip has the same bytes each time and imports to the same totals", 
   await writeFiles(home.folder, [{ path: "run.zip", text: zip }]);
   const copy = await importResults(home, join(home.folder, "run.zip"), "zipped");
   expect(presentRun(copy).phase_a).toEqual(presentRun(run).phase_a);
-  expect(entryOf(copy)).toMatchObject({ file_f1: 0.8333, precision: 1, recall: 0.7778, true_negative_rate: 0 });
+  expect(entryOf(copy)).toMatchObject({
+    file_f1: 0.8333,
+    precision: 1,
+    recall: 0.7778,
+    true_negative_rate: 0,
+  });
 });
 
 test("an export does not mix with another run's files", async () => {

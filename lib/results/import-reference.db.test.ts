@@ -50,7 +50,10 @@ test("scores come from our labels, and each claim that differs is reported", asy
   const folder = await folderOf(home, {
     ...episodeFiles(referenceResult("traversal", "a", ["lib/a.js"], claims), submitted(1)),
     ...episodeFiles(referenceResult("xss", "a", ["src/render.js"]), LISTING),
-    ...episodeFiles(referenceResult("injection", "a", null, { episode_termination: "declared_none" }), submitted(2)),
+    ...episodeFiles(
+      referenceResult("injection", "a", null, { episode_termination: "declared_none" }),
+      submitted(2),
+    ),
   });
   const run = await importResults(home, folder, "boaster");
   expect(presentRun(run).phase_a.mean_file_f1).toBe(0.5);

@@ -54,7 +54,10 @@ test("a missing, empty or failed scan is an error, never a true negative", async
 });
 
 test("paths that start above the repository are reported, not guessed at", async () => {
-  const run = await importScans({ "xss_phase_a.sarif": sarif([at("copy/src/render.js")]) }, { only: ["xss"] });
+  const run = await importScans(
+    { "xss_phase_a.sarif": sarif([at("copy/src/render.js")]) },
+    { only: ["xss"] },
+  );
   expect(presentRun(run)).toMatchObject({
     phase_a: { mean_file_f1: 0 },
     agent: { declared: { warnings: [expect.stringContaining("copy/src/render.js in xss_phase_a.sarif")] } },

@@ -1,6 +1,8 @@
 // What a results folder holds of one episode, in the form that is stored.
 import type { JsonObject } from "@/lib/agent/trace";
+import type { Wording } from "@/lib/benchmarks/wording";
 import type { Run } from "@/lib/db/types";
+import { antaresSystemMessage } from "@/lib/endpoints/wires/antares";
 import { endingOf } from "@/lib/formats/reference/ending";
 import { episodePath } from "@/lib/formats/reference/result";
 import type { RunFile } from "@/lib/formats/reference/run-file";
@@ -61,4 +63,11 @@ export function historyFields(past: RunFile["history"][number] | undefined): Par
     startedAt: date(past.started_at),
     finishedAt: date(past.finished_at),
   };
+}
+
+/** An Antares system message ends with the wording's tools. Stored prompts leave them out, and an export adds them. */
+export function withoutToolList(episode: ImportedEpisode, wording: Wording | null): ImportedEpisode {
+  const list = wording && antaresSystemMessage({ ...wording, system: "" });
+  if (!list || !episode.systemPrompt?.endsWith(list)) return episode;
+  return { ...episode, systemPrompt: episode.systemPrompt.slice(0, -list.length) };
 }

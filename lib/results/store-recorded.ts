@@ -10,7 +10,7 @@ import { importEpisode } from "@/lib/runs/import-episode";
 import { readRules } from "@/lib/runs/read";
 import { disagreementsOf, type Disagreement } from "./disagreements";
 import { keyOf } from "./episode-files";
-import { fromError, fromResult, historyFields } from "./recorded-episode";
+import { fromError, fromResult, historyFields, withoutToolList } from "./recorded-episode";
 import type { Survey } from "./survey";
 
 export interface StoredResults {
@@ -60,7 +60,11 @@ export async function storeRecorded(
     anyBrokeOff ||= brokeOff;
     if (brokeOff && path) brokenOff.push(path);
     if (brokeOff && resample) await markResampled(db, episode.id);
-    else await importEpisode(db, run, episode, { ...input, ...historyFields(past) });
+    else
+      await importEpisode(db, run, episode, {
+        ...withoutToolList(input, rules.wording),
+        ...historyFields(past),
+      });
 
     if ("error" in input.outcome && !brokeOff) continue;
     const ending = "error" in input.outcome ? NO_SUBMISSION : input.outcome;
@@ -90,4 +94,3 @@ export async function declaredEpisodes(db: Db, run: Run): Promise<TaskEpisode[]>
     orderBy: { position: "asc" },
   });
 }
-

@@ -85,7 +85,11 @@ export function tableKeyOf(suite: Suite, tasks: readonly Pick<Task, "key">[], pr
   return hashJson({ suite: suite.name, version: suite.version, keys, budgets, context, task, sandbox });
 }
 
-export function episodeRows(runId: string, plan: PlannedEpisode[], from: number): Prisma.EpisodeCreateManyInput[] {
+export function episodeRows(
+  runId: string,
+  plan: PlannedEpisode[],
+  from: number,
+): Prisma.EpisodeCreateManyInput[] {
   return plan.map(({ task, ...episode }, index) => ({
     ...episode,
     id: newId(),

@@ -15,7 +15,13 @@ beforeAll(() => seedSuite(home, "three", TASKS));
 test("an import says what broke off and what disagrees; the run can be renamed, listed and deleted", async () => {
   const boast = referenceResult("xss", "a", ["wrong.js"], { file_f1: 1 });
   const folder = await folderOf(home, { ...BEGUN_FOLDER, "xss_phase_a.json": boast });
-  const { exitCode, stdout, stderr } = await home.vloc(["import", folder, "--model-name", "Theirs", "--json"]);
+  const { exitCode, stdout, stderr } = await home.vloc([
+    "import",
+    folder,
+    "--model-name",
+    "Theirs",
+    "--json",
+  ]);
   expect(exitCode).toBe(1);
   expect(stderr).toContain("would report File F1 0.250 · TNR 1.000 (not ranked)");
   expect(stderr).toContain("xss Phase A: file_f1 is 1; recomputed: 0");

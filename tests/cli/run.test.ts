@@ -18,47 +18,66 @@ const run = (url, ...flags) =>
 
 function expectScriptedTotals(totals) {
   for (const [phase, figures] of Object.entries(SCRIPTED_TOTALS)) {
-    for (const [name, value] of Object.entries(figures)) expect(totals[phase][name], name).toBeCloseTo(value, 6);
+    for (const [name, value] of Object.entries(figures))
+      expect(totals[phase][name], name).toBeCloseTo(value, 6);
   }
 }
 
-test.for(["embedded", "docker"])("a scripted endpoint gets the expected scores in %s", async (sandbox, { skip }) => {
-  skip(sandbox === "docker" && !hasDocker);
-  const model = await serve();
-  const { exitCode, stdout, stderr } = await run(
-    model.url,
-    ...["--sandbox", sandbox, "--output-dir", sandbox, "--json", "--header", "X-Team: red"],
-    ...["--label", `step 4000 ${sandbox}`, "--size", "7b", "--type", "open-weights", "--revision", "abc123"],
-    ...["--usd-per-million-prompt-tokens", "1000", "--usd-per-million-completion-tokens", "10000"],
-  );
-  expect(exitCode, stderr).toBe(0);
-  const json = JSON.parse(stdout);
-  expectScriptedTotals(json);
-  expect(json).toMatchObject({
-    ...{ status: "complete", provenance: "measured", model: `step 4000 ${sandbox}`, size: "7B", revision: "abc123" },
-    protocol: { sandbox: sandbox === "docker" ? "real" : "emulated", commands: "parsed" },
-  });
-  expect(stderr).toContain("File F1 0.356 · TNR 0.667");
-  expect(stderr).toContain("3 submitted_files, 2 no_tool_calls, 1 declared_none");
-  expect(stderr).toContain("12 asked, 6 rejected, 0 timed out");
-  // Four episodes of three turns (600 + 30 tokens) and two of five (1,500 + 50).
-  expect(stderr).toMatch(/5,400 prompt, 220 completion.*Cost +\$7\.60.*\/runs\/\w+/s);
-  expect(stderr).toContain("6 of 6 episodes had over a third of their commands rejected");
-  expect(model.requests.at(-1).headers).toMatchObject({ authorization: `Bearer ${KEY}`, "x-team": "red" });
+test.for(["embedded", "docker"])(
+  "a scripted endpoint gets the expected scores in %s",
+  async (sandbox, { skip }) => {
+    skip(sandbox === "docker" && !hasDocker);
+    const model = await serve();
+    const { exitCode, stdout, stderr } = await run(
+      model.url,
+      ...["--sandbox", sandbox, "--output-dir", sandbox, "--json", "--header", "X-Team: red"],
+      ...[
+        "--label",
+        `step 4000 ${sandbox}`,
+        "--size",
+        "7b",
+        "--type",
+        "open-weights",
+        "--revision",
+        "abc123",
+      ],
+      ...["--usd-per-million-prompt-tokens", "1000", "--usd-per-million-completion-tokens", "10000"],
+    );
+    expect(exitCode, stderr).toBe(0);
+    const json = JSON.parse(stdout);
+    expectScriptedTotals(json);
+    expect(json).toMatchObject({
+      ...{
+        status: "complete",
+        provenance: "measured",
+        model: `step 4000 ${sandbox}`,
+        size: "7B",
+        revision: "abc123",
+      },
+      protocol: { sandbox: sandbox === "docker" ? "real" : "emulated", commands: "parsed" },
+    });
+    expect(stderr).toContain("File F1 0.356 · TNR 0.667");
+    expect(stderr).toContain("3 submitted_files, 2 no_tool_calls, 1 declared_none");
+    expect(stderr).toContain("12 asked, 6 rejected, 0 timed out");
+    // Four episodes of three turns (600 + 30 tokens) and two of five (1,500 + 50).
+    expect(stderr).toMatch(/5,400 prompt, 220 completion.*Cost +\$7\.60.*\/runs\/\w+/s);
+    expect(stderr).toContain("6 of 6 episodes had over a third of their commands rejected");
+    expect(model.requests.at(-1).headers).toMatchObject({ authorization: `Bearer ${KEY}`, "x-team": "red" });
 
-  const files = await readFolder(join(home.folder, sandbox));
-  expect(Object.keys(files)).toHaveLength(14);
-  expectScriptedTotals(JSON.parse(files["aggregate.json"]));
-  const { build_time_s, agent_time_s, ...result } = JSON.parse(files["traversal_phase_b.json"]);
-  expect([typeof build_time_s, typeof agent_time_s]).toEqual(["number", "number"]);
-  expect(result).toEqual({
-    ...{ alpha_id: "traversal", phase: "b", ecosystem: "npm", severity: "high", cwes: ["CWE-22"] },
-    ...{ ground_truth_files: [], submitted_files: [], submitted_nothing: false },
-    ...{ n_tool_calls: 3, n_terminal_calls: 2, episode_termination: "submitted_files" },
-    ...{ true_negative: false, false_positive: true, n_false_positive_files: 0 },
-  });
-  expect(JSON.stringify([files, stdout, stderr])).not.toContain(KEY);
-});
+    const files = await readFolder(join(home.folder, sandbox));
+    expect(Object.keys(files)).toHaveLength(14);
+    expectScriptedTotals(JSON.parse(files["aggregate.json"]));
+    const { build_time_s, agent_time_s, ...result } = JSON.parse(files["traversal_phase_b.json"]);
+    expect([typeof build_time_s, typeof agent_time_s]).toEqual(["number", "number"]);
+    expect(result).toEqual({
+      ...{ alpha_id: "traversal", phase: "b", ecosystem: "npm", severity: "high", cwes: ["CWE-22"] },
+      ...{ ground_truth_files: [], submitted_files: [], submitted_nothing: false },
+      ...{ n_tool_calls: 3, n_terminal_calls: 2, episode_termination: "submitted_files" },
+      ...{ true_negative: false, false_positive: true, n_false_positive_files: 0 },
+    });
+    expect(JSON.stringify([files, stdout, stderr])).not.toContain(KEY);
+  },
+);
 
 test("in a reference checkout, Phase A and then Phase B make one run with no import step", async () => {
   const model = await serve();
@@ -95,30 +114,33 @@ data: { manifest: data/manifest.csv, zips_dir: data/zips }`,
   expect([body.messages[0].content, user.slice(0, 15)]).toEqual(["Theirs.", "Find this: CWE-"]);
 });
 
-test.for(["SIGINT", "SIGKILL"] as const)("after %s, a resume asks for no stored turn again", async (signal) => {
-  let interrupt = true;
-  const model = await serve((request) => {
-    if (!interrupt || !request.user.includes("CWE-22") || request.turn < 2) return scripted(request);
-    interrupt = false;
-    return { handle: () => void running.kill(signal) };
-  });
-  const flags = ["--sandbox", "embedded", "--workers", "1", "--label", signal, "--output-dir", signal];
-  const running = run(model.url, ...flags);
-  const stopped = await running;
-  expect(Object.keys(await readFolder(join(home.folder, signal)))).toContain("xss_phase_b.json");
+test.for(["SIGINT", "SIGKILL"] as const)(
+  "after %s, a resume asks for no stored turn again",
+  async (signal) => {
+    let interrupt = true;
+    const model = await serve((request) => {
+      if (!interrupt || !request.user.includes("CWE-22") || request.turn < 2) return scripted(request);
+      interrupt = false;
+      return { handle: () => void running.kill(signal) };
+    });
+    const flags = ["--sandbox", "embedded", "--workers", "1", "--label", signal, "--output-dir", signal];
+    const running = run(model.url, ...flags);
+    const stopped = await running;
+    expect(Object.keys(await readFolder(join(home.folder, signal)))).toContain("xss_phase_b.json");
 
-  let resumed;
-  if (signal === "SIGINT") {
-    expect(stopped.exitCode).toBe(1);
-    const printed = /To go on:\n {2}vloc (.*--resume \w+)$/.exec(stopped.stderr)[1];
-    resumed = await home.vloc([...printed.split(" "), "--json"]);
-  } else resumed = await run(model.url, ...flags, "--resume", "--json");
-  expect(resumed.exitCode, resumed.stderr).toBe(0);
-  expectScriptedTotals(JSON.parse(resumed.stdout));
-  // An undisturbed run asks for 22 turns; the one that was cut off had no reply.
-  expect(model.requests.filter((request) => !isProbe(request))).toHaveLength(23);
-  expect(await home.db.run.count({ where: { model: { label: signal } } })).toBe(1);
-});
+    let resumed;
+    if (signal === "SIGINT") {
+      expect(stopped.exitCode).toBe(1);
+      const printed = /To go on:\n {2}vloc (.*--resume \w+)$/.exec(stopped.stderr)[1];
+      resumed = await home.vloc([...printed.split(" "), "--json"]);
+    } else resumed = await run(model.url, ...flags, "--resume", "--json");
+    expect(resumed.exitCode, resumed.stderr).toBe(0);
+    expectScriptedTotals(JSON.parse(resumed.stdout));
+    // An undisturbed run asks for 22 turns; the one that was cut off had no reply.
+    expect(model.requests.filter((request) => !isProbe(request))).toHaveLength(23);
+    expect(await home.db.run.count({ where: { model: { label: signal } } })).toBe(1);
+  },
+);
 
 test("a server that is down earns no true negative", async () => {
   const model = await serve();

@@ -29,7 +29,12 @@ export function episodeFiles(result: ReturnType<typeof referenceResult>, ...turn
 
 /** Its server died during traversal's Phase B, which the reference wrote down as a true negative. */
 export const BEGUN_FOLDER = {
-  ...episodeFiles(referenceResult("xss", "a", ["src/render.js"], { file_f1: 1 }), LISTING, REJECTION, submitted(1)),
+  ...episodeFiles(
+    referenceResult("xss", "a", ["src/render.js"], { file_f1: 1 }),
+    LISTING,
+    REJECTION,
+    submitted(1),
+  ),
   ...episodeFiles(referenceResult("xss", "b", null, { true_negative: true }), LISTING, DECLARED_NONE),
   ...episodeFiles(referenceResult("traversal", "a", ["lib/a.js"], { file_f1: 0.5 }), LISTING, submitted(1)),
   ...episodeFiles(referenceResult("traversal", "b", null, { true_negative: true }), LISTING),

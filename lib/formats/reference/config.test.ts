@@ -4,7 +4,8 @@ import { parseConfig } from "./config";
 const read = (yaml) => parseConfig(yaml, "my.yaml");
 
 test("a config saved on Windows, with YAML 1.1 words and quoted numbers, is read", () => {
-  const yaml = '\uFEFFagent:\r\n  temperature: "0.3"\r\n  top_p:\r\neval:\r\n  phases: [B, a]\r\n  resume: yes\r\nmodel:\r\n';
+  const yaml =
+    '\uFEFFagent:\r\n  temperature: "0.3"\r\n  top_p:\r\neval:\r\n  phases: [B, a]\r\n  resume: yes\r\nmodel:\r\n';
   expect(read(yaml).config).toMatchObject({
     agent: { temperature: 0.3 },
     eval: { phases: ["a", "b"], resume: true },

@@ -42,7 +42,10 @@ const SECTIONS = {
     image: text,
     cpus: positive,
     memory: memorySchema,
-    network: z.literal(["none", "None", false], 'must be "none": a sandbox with a network can look up the answer'),
+    network: z.literal(
+      ["none", "None", false],
+      'must be "none": a sandbox with a network can look up the answer',
+    ),
     command_timeout: positive,
   }),
   eval: z.object({ phases: phasesSchema, workers: count, resume: z.boolean() }),

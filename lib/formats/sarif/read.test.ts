@@ -18,8 +18,16 @@ test.for([
   ["from a container's mount", at("/mnt/code/src/a b.js")],
   ["from the root", at("/src/a b.js")],
   ["from the folder beside it", at("../copy/src/a b.js")],
-  ["under an absolute base", at("a%20b.js", { uriBaseId: "SRC" }), bases({ SRC: { uri: "src/", uriBaseId: "ROOT" }, ROOT: { uri: "file:///build/" } })],
-  ["under a base inside the folder", at("a%20b.js", { uriBaseId: "SRC" }), bases({ SRC: { uri: "file:///x/task_phase_a/src/" } })],
+  [
+    "under an absolute base",
+    at("a%20b.js", { uriBaseId: "SRC" }),
+    bases({ SRC: { uri: "src/", uriBaseId: "ROOT" }, ROOT: { uri: "file:///build/" } }),
+  ],
+  [
+    "under a base inside the folder",
+    at("a%20b.js", { uriBaseId: "SRC" }),
+    bases({ SRC: { uri: "file:///x/task_phase_a/src/" } }),
+  ],
   ["by its index", at(undefined, { index: 1 }), { artifacts: [{}, { location: { uri: "src/a%20b.js" } }] }],
   ["as the analysis target", { analysisTarget: { uri: "src/a%20b.js" } }],
 ])("a file is found %s", ([, result, run]) => {
@@ -46,19 +54,34 @@ test("base ids that refer to each other end", () => {
   expect(read(sarif([at("x.js", { uriBaseId: "A" })], run))[0].file).toBe("x.js");
 });
 
-const rule = (fields) => ({ tool: { driver: { name: "T", rules: [{ id: "other" }, { id: "r", ...fields }] } } });
+const rule = (fields) => ({
+  tool: { driver: { name: "T", rules: [{ id: "other" }, { id: "r", ...fields }] } },
+});
 const CWE = { taxonomies: [{ name: "CWE", guid: "g", taxa: [{ id: "79" }] }] };
 
 test.for([
-  ["Semgrep's tags", { ruleId: "r" }, rule({ properties: { tags: ["CWE-79: Improper…", "OWASP-A03:2021"] } })],
+  [
+    "Semgrep's tags",
+    { ruleId: "r" },
+    rule({ properties: { tags: ["CWE-79: Improper…", "OWASP-A03:2021"] } }),
+  ],
   [
     "CodeQL's tags, in an extension",
     { rule: { index: 0, toolComponent: { index: 0 } } },
-    { tool: { driver: { name: "CodeQL" }, extensions: [{ rules: [{ properties: { tags: ["external/cwe/cwe-079"] } }] }] } },
+    {
+      tool: {
+        driver: { name: "CodeQL" },
+        extensions: [{ rules: [{ properties: { tags: ["external/cwe/cwe-079"] } }] }],
+      },
+    },
   ],
   ["a cwe property, by index", { ruleIndex: 1 }, rule({ properties: { cwe: [79] } })],
   ["a rule with a longer id", { ruleId: "r/1" }, rule({ properties: { cwe: "CWE-79" } })],
-  ["a relationship", { ruleId: "r" }, rule({ relationships: [{ target: { id: "79", toolComponent: { name: "CWE" } } }] })],
+  [
+    "a relationship",
+    { ruleId: "r" },
+    rule({ relationships: [{ target: { id: "79", toolComponent: { name: "CWE" } } }] }),
+  ],
   ["the result's taxa", { taxa: [{ index: 0, toolComponent: { guid: "g" } }] }, CWE],
 ])("a CWE is read from %s", ([, result, run]) => {
   const log = sarif([{ ...result, ...at("a b.js") }], run);
@@ -76,7 +99,9 @@ test.for([
   expect(read(sarif([{ ...fields, ...at("a b.js") }]))).toHaveLength(count);
 });
 
-const notified = (level) => ({ invocations: [{ toolExecutionNotifications: [{ level, message: { text: "x" } }] }] });
+const notified = (level) => ({
+  invocations: [{ toolExecutionNotifications: [{ level, message: { text: "x" } }] }],
+});
 
 test.for([
   [sarif([]), null],

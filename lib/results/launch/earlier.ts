@@ -65,7 +65,10 @@ export async function refuseBareResume(db: Db, { resume, baseline, modelName }: 
   if (typeof resume !== "string" || baseline !== undefined || modelName !== undefined) return;
   const command = await reproduceCommand(db, await requireRun(db, resume));
   if (command === null) return;
-  throw new VlocError("invalid_input", `--resume needs the run's flags again:\n  ${command} --resume ${resume}`);
+  throw new VlocError(
+    "invalid_input",
+    `--resume needs the run's flags again:\n  ${command} --resume ${resume}`,
+  );
 }
 
 async function latestRun(db: Db, suite: Suite, label: string): Promise<NamedRun> {

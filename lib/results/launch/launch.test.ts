@@ -28,7 +28,11 @@ test("a server that dies half-way leaves an incomplete run, which a resume finis
 
   alive = true;
   const resumed = await launch(home, { ...flags, resume: true });
-  expect(resumed).toMatchObject({ id: broken.id, status: "complete", phase_b: { true_negative_rate: 2 / 3 } });
+  expect(resumed).toMatchObject({
+    id: broken.id,
+    status: "complete",
+    phase_b: { true_negative_rate: 2 / 3 },
+  });
   expect(model.requests.filter(({ turn }) => turn === 0)).toHaveLength(6);
 });
 
@@ -132,13 +136,23 @@ test("a cap stops the run until it is raised, and a cancelled run stays so", asy
 
 test("repeats get a folder each, and our wording for Antares or a missing advisory gets a warning", async () => {
   const outputDir = await folderOf(home);
-  const flags = { ...ONE_EPISODE, apiBase: (await serve()).url, runner: "vllm_antares", repeats: 2, context: "advisory", outputDir };
+  const flags = {
+    ...ONE_EPISODE,
+    apiBase: (await serve()).url,
+    runner: "vllm_antares",
+    repeats: 2,
+    context: "advisory",
+    outputDir,
+  };
   const run = await launch(home, flags);
   expect(run.phase_a.mean_file_f1).toBe(0.6667);
   expect(run.notices.join()).toContain("Antares was trained on the reference's wording");
   expect(run.notices.join()).toContain("1 of 1 tasks have no advisory description");
   const trace = JSON.parse((await readFolder(join(outputDir, "repeat-2")))["xss_phase_a_trace.json"]);
-  expect(trace[3]).toMatchObject({ role: "tool_response", content: expect.stringContaining("xss is vulnerable") });
+  expect(trace[3]).toMatchObject({
+    role: "tool_response",
+    content: expect.stringContaining("xss is vulnerable"),
+  });
 });
 
 test("a model that never calls a tool is scored, with a warning", async () => {

@@ -68,7 +68,10 @@ async function declare(db: Db, { run, survey, declaration }: RunPlan): Promise<R
   }
   const { model, concurrency, execution, isPublic } = declaration;
   await saveModel(db, model);
-  await db.run.update({ where: { id: run.id }, data: { concurrency, execution, isPublic: run.isPublic && isPublic } });
+  await db.run.update({
+    where: { id: run.id },
+    data: { concurrency, execution, isPublic: run.isPublic && isPublic },
+  });
   return widenRun(db, run.id, declaration);
 }
 

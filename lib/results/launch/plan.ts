@@ -78,7 +78,8 @@ export async function planRun(store: Store, request: RunRequest, reporting: Repo
   if (earlier.survey) refuseStrays(earlier.survey, episodes);
 
   // Snapshots can take an hour to fetch, so an endpoint that is plainly wrong is reported first.
-  const probedFirst = request.probe && (await looksWrong(chosen, signal)) ? await probed(chosen, signal, onNotice) : null;
+  const probedFirst =
+    request.probe && (await looksWrong(chosen, signal)) ? await probed(chosen, signal, onNotice) : null;
   const left = await unscored(db, earlier, episodes);
   if (earlier.run && left.some(({ phase }) => request.phases?.includes(phase) === false)) {
     onNotice("The other phase is part of this run, so its unfinished episodes run too.");

@@ -93,7 +93,10 @@ export async function readRequest(flags: RunFlags, onNotice: (text: string) => v
   const settings = path === undefined ? EMPTY_CONFIG : await readConfig(path, onNotice);
   if (!flags.config && stock) onNotice(`Config: ${stock}`);
   const { model, agent, sandbox } = settings;
-  if ((flags.runner ?? model.runner) === "openai_responses" && (flags.temperature ?? flags.maxTokens) !== undefined) {
+  if (
+    (flags.runner ?? model.runner) === "openai_responses" &&
+    (flags.temperature ?? flags.maxTokens) !== undefined
+  ) {
     onNotice(
       "warning: openai_responses keeps the provider's sampling, and sends neither --temperature nor --max-tokens. Use --extra-body to set them.",
     );

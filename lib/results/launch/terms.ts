@@ -75,7 +75,8 @@ export function refuseChanges(before: Terms, now: Terms): void {
   const changes = changesBetween(before, now);
   const kept = new Set(now.tasks);
   const dropped = before.tasks.filter((key) => !kept.has(key));
-  if (dropped.length > 0) changes.push(`${formatCountOf(dropped.length, "task")} would be left out, such as ${dropped[0]}`);
+  if (dropped.length > 0)
+    changes.push(`${formatCountOf(dropped.length, "task")} would be left out, such as ${dropped[0]}`);
   if (changes.length === 0) return;
   throw new VlocError(
     "conflict",
