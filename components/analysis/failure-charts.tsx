@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { BarChart } from "@/components/charts/bar-chart";
 import { Swatch } from "@/components/charts/figure";
 import { colorOf } from "@/components/charts/palette";
+import { inWords } from "@/components/run/words";
 import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
 import {
   FAILURE_CLASS_MEANINGS,
@@ -16,8 +17,6 @@ const SUBMISSIONS = FAILURE_CLASSES.filter((name) => !ABSTENTIONS.includes(name)
 
 /** From the best ending to the worst. */
 const OUTCOMES = ["perfect", ...SUBMISSIONS, ...ABSTENTIONS.toReversed()];
-
-const inWords = (name: string): string => name.replaceAll("_", " ");
 
 interface TaxonomyProps {
   label: string;

@@ -12,7 +12,7 @@ import { scoreName } from "./figures";
 
 function resultOf({ phase, status, score }: TaskEpisode): [text: string, tone: Tone] {
   if (score === null) return [status, "neutral"];
-  if (phase === "b") return score === 1 ? ["clean", "good"] : ["false alarm", "bad"];
+  if (phase === "b") return score === 1 ? ["true negative", "good"] : ["false positive", "bad"];
   if (score === 0) return [formatScore(score), "bad"];
   return [formatScore(score), score === 1 ? "good" : "warn"];
 }

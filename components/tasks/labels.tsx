@@ -3,6 +3,7 @@ import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
+import { inertText } from "@/lib/episodes/text";
 import { formatCountOf, formatScore } from "@/lib/format";
 import { STARTER_SUITE } from "@/lib/runs/starter-status";
 import { findingTitle, type readTaskAudit } from "@/lib/suites/audit/read";
@@ -27,7 +28,7 @@ export function Labels({ task: { labelledFiles, suite } }: Pick<Props, "task">):
         className="max-h-72 space-y-1 overflow-auto rounded-lg border p-3 font-mono text-[13px] wrap-anywhere"
       >
         {labelledFiles.map((path) => (
-          <li key={path}>{path}</li>
+          <li key={path}>{inertText(path)}</li>
         ))}
       </ul>
     </Section>
@@ -53,7 +54,7 @@ export function TaskAudit({
       <div className="space-y-2">
         {findings.map(({ kind, message, task_ids }, index) => (
           <Notice key={index} tone="warn" title={findingTitle(kind)}>
-            {message}
+            {inertText(message)}
             {task_ids
               .filter((other) => other !== key)
               .map((other, place) => (

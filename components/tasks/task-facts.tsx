@@ -1,11 +1,13 @@
 import { Fragment, type ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
+import { inertText } from "@/lib/episodes/text";
 import { formatDate, MISSING } from "@/lib/format";
 import { detailsSchema } from "@/lib/suites/draft";
 import type { FoundTask } from "@/lib/tasks/detail";
 import { type CodeLinks, type Reference, referenceTo } from "@/lib/tasks/links";
 import { tasksUrl } from "@/lib/tasks/view";
+import { inertText } from "@/lib/episodes/text";
 import { formatKilobytes } from "./figures";
 
 function References({ items }: { items: (Reference | null)[] }): ReactNode {
@@ -70,13 +72,13 @@ export function Weakness({ task }: { task: FoundTask }): ReactNode {
     <div className="min-w-0 space-y-2 wrap-anywhere">
       {task.cweDescriptions.map((description, index) => (
         <p key={index} className="border-l-2 pl-3">
-          {description}
+          {inertText(description)}
         </p>
       ))}
       {task.advisoryDescription && (
         <details>
           <summary className="w-fit text-muted hover:text-ink">The advisory’s text</summary>
-          <p className="mt-1 whitespace-pre-wrap">{task.advisoryDescription}</p>
+          <p className="mt-1 whitespace-pre-wrap">{inertText(task.advisoryDescription)}</p>
         </details>
       )}
     </div>
