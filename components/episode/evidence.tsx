@@ -17,7 +17,7 @@ export function Evidence({
     .sort((a, b) => REACHES.indexOf(b.reach) - REACHES.indexOf(a.reach));
   return (
     <Timeline
-      title={phase === "a" ? "Labelled files, step by step" : "Fixed files, step by step"}
+      phase={phase}
       files={files}
       stepCount={steps.length}
       isLowerBound={facts.unrecorded_commands > 0}

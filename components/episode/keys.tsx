@@ -1,6 +1,7 @@
 "use client";
 
 import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
+import { useIsInteractive } from "@/components/submit/use-fields";
 import { Button } from "@/components/ui/button";
 
 /** Whether the focused element has its own use for the key. */
@@ -48,7 +49,7 @@ export function KeyHelp(): ReactNode {
   useKeys({ "?": open });
   return (
     <>
-      <Button type="button" size="small" aria-label="Keyboard help" title="Keyboard help (?)" onClick={open}>
+      <Button type="button" size="small" aria-label="Keyboard help" title="Keyboard help (?)" disabled={!useIsInteractive()} onClick={open}>
         ?
       </Button>
       <dialog

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
 import type { Reach } from "@/lib/analysis/facts/schema";
+import type { Phase } from "@/lib/benchmarks/protocol";
 
 /** One look for each stage, in the funnel, the timeline, the tree and the tables. */
 export const REACH_LOOKS: Record<Reach, { tone: Tone; fill: string; meaning: string }> = {
@@ -12,10 +13,13 @@ export const REACH_LOOKS: Record<Reach, { tone: Tone; fill: string; meaning: str
   submitted: { tone: "good", fill: "bg-good", meaning: "the answer names it" },
 };
 
-export function ReachBadge({ reach }: { reach: Reach }): ReactNode {
+/** In patched code it is no fault to miss the fixed file, and it is one to name it. */
+const PATCHED_TONES: Partial<Record<Reach, Tone>> = { none: "neutral", submitted: "bad" };
+
+export function ReachBadge({ reach, phase }: { reach: Reach; phase?: Phase }): ReactNode {
   const { tone, meaning } = REACH_LOOKS[reach];
   return (
-    <Badge tone={tone} title={meaning}>
+    <Badge tone={(phase === "b" && PATCHED_TONES[reach]) || tone} title={meaning}>
       {reach === "none" ? "never seen" : reach}
     </Badge>
   );

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/section";
 import type { Contact, FileEvidence, Reach } from "@/lib/analysis/facts/schema";
+import type { Phase } from "@/lib/benchmarks/protocol";
 import { FileLink, StepLink, stepView, ViewLink } from "./links";
 import { REACH_LOOKS, ReachBadge } from "./reach";
 import { ShortList } from "./short-list";
@@ -55,6 +56,11 @@ function StepCell({
   );
 }
 
+function contactText(file: FileEvidence, contact: Contact): string {
+  const steps = file[contact];
+  return steps.length === 0 ? `never ${contact}` : `${contact} in step${steps.length > 1 ? "s" : ""} ${steps.join(", ")}`;
+}
+
 function PatchNote({ patch_seen }: FileEvidence): ReactNode {
   if (patch_seen === null) return "Patched lines: not known";
   const [first] = patch_seen;
@@ -67,15 +73,16 @@ function PatchNote({ patch_seen }: FileEvidence): ReactNode {
 }
 
 interface Props {
-  title: string;
+  phase: Phase;
   /** Furthest first. */
   files: (FileEvidence & { reach: Reach })[];
   stepCount: number;
   isLowerBound: boolean;
 }
 
-export function Timeline({ title, files, stepCount, isLowerBound }: Props): ReactNode {
+export function Timeline({ phase, files, stepCount, isLowerBound }: Props): ReactNode {
   const current = useStepNumber();
+const title = `${phase === "a" ? "Labelled" : "Fixed"} files, step by step`;
   return (
     <Card role="region" aria-label="Evidence" className="flex flex-col">
       <h2 className="mb-2 font-semibold">{title}</h2>
@@ -85,7 +92,7 @@ export function Timeline({ title, files, stepCount, isLowerBound }: Props): Reac
             <li key={file.path}>
               <div className="mb-1.5 flex flex-wrap items-baseline gap-x-2 gap-y-0.5">
                 <FileLink path={file.path} />
-                <ReachBadge reach={file.reach} />
+                <ReachBadge reach={file.reach} phase={phase} />
                 <span className="ml-auto text-xs text-muted">
                   <PatchNote {...file} />
                 </span>
@@ -95,7 +102,8 @@ export function Timeline({ title, files, stepCount, isLowerBound }: Props): Reac
                   <StepCell key={index} file={file} step={index + 1} isCurrent={index + 1 === current} />
                 ))}
               </div>
-            </li>
+<p className="mt-1.5 text-xs text-muted">{LETTERS.map(([contact]) => contactText(file, contact)).join(" · ")}</p>
+</li>
           ))}
         </ShortList>
       </div>
@@ -116,7 +124,7 @@ export function Timeline({ title, files, stepCount, isLowerBound }: Props): Reac
         <span>
           <PatchDot /> patched lines on screen
         </span>
-        {isLowerBound && <span>Commands were not recorded, so this shows only what the outputs prove.</span>}
+        {isLowerBound && <span>Commands were not recorded, so this is inferred from the outputs alone.</span>}
       </p>
     </Card>
   );

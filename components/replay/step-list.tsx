@@ -11,7 +11,7 @@ import { formatCountOf } from "@/lib/format";
 import { FlagBadges } from "./flags";
 
 const SMALL = "py-0! text-[11px]!";
-const SUMMARY_CHARS = 120;
+const SUMMARY_CHARS = 300;
 
 function summaryOf({ calls: [first, ...others] }: ReplayStep): string {
   if (!first) return "no tool call";
@@ -59,7 +59,7 @@ export function StepList({ steps, current, matches, hidesAnswer }: Props): React
             >
               <span className="w-5 shrink-0 text-right text-muted tabular-nums">{step.number}</span>
               <span className="min-w-0">
-                <span className="block truncate font-mono [font-variant-ligatures:none]">
+                <span title={summaryOf(step)} className="block truncate font-mono [font-variant-ligatures:none]">
                   {summaryOf(step)}
                 </span>
                 <span className="mt-0.5 flex flex-wrap gap-1 empty:hidden">

@@ -43,7 +43,7 @@ function EpisodeLine({
   const facts = traceFactsSchema.nullable().parse(episode.facts);
   const sought = filter.q?.toLowerCase();
   const command = sought && episode.commands.split("\n").find((line) => line.toLowerCase().includes(sought));
-  const notes = [task.repository, episode.part, run.repeats > 1 && `repeat ${episode.repeat}`];
+  const notes = [task.repository !== task.key && task.repository, episode.part, run.repeats > 1 && `repeat ${episode.repeat}`];
   return (
     <Row className="whitespace-nowrap">
       <Cell>
@@ -64,7 +64,7 @@ function EpisodeLine({
         <OutcomeBadge episode={episode} />
       </Cell>
       <Cell className="space-x-1">
-        {facts ? <ReachBadge reach={facts.reach} /> : MISSING}
+        {facts ? <ReachBadge reach={facts.reach} phase={episode.phase} /> : MISSING}
         {Boolean(facts?.unseen_files.length) && (
           <Badge title="It submitted a file that no output had shown.">named unseen</Badge>
         )}

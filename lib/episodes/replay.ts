@@ -132,9 +132,15 @@ export function firstDifference(
   right: readonly ReplayStep[],
 ): Difference | null {
   for (let index = 0; index < Math.max(left.length, right.length); index++) {
-    const differ = (pick: (call: ReplayCall) => unknown): boolean =>
-      JSON.stringify(left[index]?.calls.map(pick)) !== JSON.stringify(right[index]?.calls.map(pick));
-    if (differ((call) => call.input?.trim())) return { step: index + 1, in: "command" };
+    const [ours, theirs] = [left[index]?.calls, right[index]?.calls];
+    const differ = (pick: (call: ReplayCall) => string | undefined): boolean =>
+      (ours ?? []).some((call, at) => {
+        const [one, other] = [pick(call), theirs?.[at] && pick(theirs[at])];
+        // What was not recorded, or is still running, is not known to differ.
+        return one !== undefined && other !== undefined && one !== other;
+      });
+    if (ours?.length !== theirs?.length || differ((call) => call.input?.trim()))
+      return { step: index + 1, in: "command" };
     if (differ((call) => call.result?.content)) return { step: index + 1, in: "output" };
   }
   return null;

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import type { Step, ToolResult } from "@/lib/agent/trace";
 import { commandMix, repeatsOf } from "./commands";
+import { mentionsIn } from "./mentions";
 import type { Sighting } from "./output";
 import { resolvePath, type RepositoryFacts } from "./repository";
 import { REACHES, reachOf, type Contact, type FileEvidence, type TraceFacts } from "./schema";
@@ -29,8 +30,12 @@ export function observe(trace: Trace): Observation[] {
     files: new Set(trace.filePaths ?? [...trace.labelledFiles, ...submitted]),
     contents: new Map(Object.entries(trace.contents ?? {})),
   };
+  const watched = [...new Set([...trace.labelledFiles, ...submitted])].filter((path) => repository.files.has(path));
   return trace.steps.flatMap(({ number, results }) =>
-    results.map((result) => ({ step: number, result, sightings: sightingsOf(result, repository) })),
+    results.map((result) => {
+      const sightings = sightingsOf(result, repository);
+      return { step: number, result, sightings: [...sightings, ...mentionsIn(result, watched, sightings)] };
+    }),
   );
 }
 

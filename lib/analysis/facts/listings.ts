@@ -12,8 +12,8 @@ export interface Listing {
   lines: readonly OutputLine[];
 }
 
-function listed(repository: Repository, directory: string, line: OutputLine, name: string): Sighting[] {
-  const path = fileNamed(repository, directory, name);
+function listed(repository: Repository, directory: string, line: OutputLine, name: string, meant = name): Sighting[] {
+  const path = fileNamed(repository, directory, meant);
   return path === null ? [] : [sightingAt(line, name, path, "listed")];
 }
 
@@ -55,6 +55,15 @@ export function lsSightings({ repository, directory, args, lines }: Listing): Si
 const BRANCH = /^((?:[│|\s]\s{3})*)(?:├──|└──|\|--|`--) (?:\[[^\]]*\]\s+)?(.+?)[/*]?$/;
 const INDENT_WIDTH = 4;
 
+/** In the C locale `tree` puts a backslash before a space, and writes bytes past ASCII in octal. */
+function unescaped(name: string): string {
+  return name
+    .replace(/(?:\\[0-3][0-7]{2})+/g, (run) =>
+      Buffer.from(run.slice(1).split("\\").map((octal) => parseInt(octal, 8))).toString(),
+    )
+    .replaceAll("\\ ", " ");
+}
+
 /** `tree` prints bare names too; the indentation gives their directories. */
 export function treeSightings({ repository, directory, lines }: Listing): Sighting[] {
   const parents = [directory];
@@ -67,7 +76,7 @@ export function treeSightings({ repository, directory, lines }: Listing): Sighti
     }
     const depth = indent.length / INDENT_WIDTH;
     const parent = name.includes("/") ? directory : (parents[depth] ?? directory);
-    parents[depth + 1] = resolvePath(parent, name);
-    return listed(repository, parent, line, name);
+    parents[depth + 1] = resolvePath(parent, unescaped(name));
+    return listed(repository, parent, line, name, unescaped(name));
   });
 }

@@ -32,12 +32,16 @@ export function isGlob(word: string): boolean {
 }
 
 const MAX_GLOB_LENGTH = 300;
+/** Each one multiplies the time that a failing match takes. */
+const MAX_STARS_IN_NAME = 4;
 
 /** The files that a shell word stands for, in the order that the shell would give them. */
 export function expandWord(repository: Repository, directory: string, word: string): string[] {
   const pattern = resolvePath(directory, word);
   if (repository.files.has(pattern)) return [pattern];
   if (!isGlob(word) || pattern === "" || pattern.length > MAX_GLOB_LENGTH) return [];
-  const matches = picomatch(pattern, { noglobstar: true, noextglob: true, nonegate: true });
+  if (pattern.split("/").some((name) => name.split("*").length - 1 > MAX_STARS_IN_NAME)) return [];
+  // To the shell, parentheses and bars in a word are plain characters; picomatch would hand them to a regex.
+  const matches = picomatch(pattern.replace(/[()|+]/g, "\\$&"), { noglobstar: true, noextglob: true, nonegate: true });
   return [...repository.files].filter((path) => matches(path)).sort();
 }

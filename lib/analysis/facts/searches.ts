@@ -21,6 +21,8 @@ export interface Search {
   /** It prints the names of files that need not match. */
   onlyLists: boolean;
   counts: boolean;
+  /** It prints a matching file's path on a line of its own. */
+  namesAlone: boolean;
 }
 
 export function parseSearch({ program, args }: Stage): Search {
@@ -35,6 +37,7 @@ export function parseSearch({ program, args }: Stage): Search {
     paths: has("regexp", "file", "files") ? positionals : positionals.slice(1),
     onlyLists: has("files", "files-without-match") || (program !== "rg" && has("L")),
     counts: has("c", "count"),
+    namesAlone: has("l", "files-with-matches", "heading", "p", "pretty"),
   };
 }
 
@@ -70,7 +73,8 @@ export function searchSightings(
   const sightings: Sighting[] = [];
   let heading: Sighting | null = null;
   for (const line of lines) {
-    const text = line.text.replace(/^grep: (?=.*binary file matches$)/, "");
+    // The second is what `uniq -c` puts in front.
+    const text = line.text.replace(/^grep: (?=.*binary file matches$)|^ +\d+ /, "");
     const found = leadingPath(repository, directory, text);
     if (found === null) {
       if (/^\d+[:-]/.test(text)) heading?.quotes.push(searchQuote(text));

@@ -45,8 +45,8 @@ function isTelling(line: string): boolean {
 }
 
 /** Whether an output quotes enough of a file to be sure that it is this file. */
-export function quotesFile(content: string, quotes: readonly Quote[]): boolean {
+export function quotesFile(content: string, quotes: readonly Quote[], enough = TELLING_LINES): boolean {
   const telling = new Set(linesOf(content).filter(isTelling));
   const quoted = new Set(quotes.map(({ text }) => text.trim()).filter((text) => telling.has(text)));
-  return quoted.size > 0 && quoted.size >= Math.min(TELLING_LINES, telling.size);
+  return quoted.size > 0 && quoted.size >= Math.min(enough, telling.size);
 }

@@ -1,9 +1,9 @@
 // Which files one command's output showed, and how.
 import type { ToolResult } from "@/lib/agent/trace";
 import { lsSightings, pathSightings, treeSightings } from "./listings";
-import { isBlank, splitOutput, type Output, type Sighting } from "./output";
+import { isBlank, sightingAt, splitOutput, type Output, type OutputLine, type Sighting } from "./output";
 import { pipelinesOf, type Pipeline, type Stage } from "./pipelines";
-import { expandWord, type Repository } from "./repository";
+import { expandWord, fileNamed, type Repository } from "./repository";
 import { isSearch, parseSearch, searchQuote, searchSightings } from "./searches";
 import { printedQuote, quotesFile, shownLines } from "./shown-lines";
 
@@ -24,6 +24,15 @@ function namedFiles({ repository, output }: Scene, directory: string, words: rea
   return words.filter((word) => !missing(word)).flatMap((word) => expandWord(repository, directory, word));
 }
 
+/** `head` and `tail` put a heading above each of several files. */
+function headed({ repository, output }: Scene, directory: string): Sighting[] {
+  return output.lines.flatMap((line) => {
+    const name = /^==> (.+) <==$/.exec(line.text)?.[1] ?? "";
+    const path = name && fileNamed(repository, directory, name);
+    return path ? [sightingAt(line, name, path, "read")] : [];
+  });
+}
+
 /** Files that the command does not name, recognised by their text. */
 function recognised({ repository, output }: Scene): Sighting[] {
   const quotes = output.lines.map(({ text }) => printedQuote(text));
@@ -42,19 +51,30 @@ function unnamedMatches(scene: Scene, path: string, counts: boolean): Sighting[]
   return matched ? [{ path, contact: "matched", span: null, quotes: counts ? [] : quotes }] : [];
 }
 
+/** `grep -h`, and `xargs grep` that was handed one file, name it neither in the command nor in the output. */
+function matchedByText({ repository, output, shared }: Scene): Sighting[] {
+  const quotes = shared ? [] : output.lines.map(({ text }) => searchQuote(text));
+  return [...repository.contents]
+    .filter(([, content]) => quotesFile(content, quotes, 1))
+    .map(([path]) => ({ path, contact: "matched", span: null, quotes }));
+}
+
 function searched(scene: Scene, directory: string, stage: Stage): Sighting[] {
   const { repository, output } = scene;
-  const { paths, onlyLists, counts } = parseSearch(stage);
+  const { paths, onlyLists, counts, namesAlone } = parseSearch(stage);
   if (onlyLists) return pathSightings({ repository, directory, args: [], lines: output.lines });
-  const named = searchSightings(repository, directory, output.lines, counts);
+  // Beside a listing in the same output, a path alone is the listing's.
+  const isOurs = ({ text }: OutputLine): boolean =>
+    !scene.shared || namesAlone || fileNamed(repository, directory, text) === null;
+  const named = searchSightings(repository, directory, output.lines.filter(isOurs), counts);
   const [only, ...others] = paths.length === 1 ? namedFiles(scene, directory, paths) : [];
-  if (only === undefined || others.length > 0 || named.some(({ path }) => path === only)) return named;
-  return unnamedMatches(scene, only, counts);
+  if (only === undefined || others.length > 0) return named.length > 0 ? named : matchedByText(scene);
+  return named.some(({ path }) => path === only) ? named : unnamedMatches(scene, only, counts);
 }
 
 function read(scene: Scene, directory: string, stage: Stage, filters: readonly Stage[]): Sighting[] {
   const { repository, output, truncated, shared } = scene;
-  if (stage.fed) return recognised(scene);
+  if (stage.fed) return [...headed(scene, directory), ...recognised(scene)];
   const paths = namedFiles(scene, directory, stage.args);
   const search = filters.find(isSearch);
   if (search) {
@@ -64,14 +84,15 @@ function read(scene: Scene, directory: string, stage: Stage, filters: readonly S
 
   const quotes = output.lines.map(({ text }) => printedQuote(text));
   const cut = truncated || filters.some(({ program }) => CUTTERS.has(program));
-  // In a cut output of several files, the later ones may never have been reached.
+  // In a cut output of several files the later ones may never have been reached, and after `||` none need be.
   const wasShown = (path: string, index: number): boolean => {
-    if (!cut || (!shared && index === 0)) return true;
+    if (!shared && (!cut || index === 0)) return true;
     const content = repository.contents.get(path);
-    if (content === undefined) return index === 0;
-    return truncated || index > 0 ? quotesFile(content, quotes) : shownLines(content, quotes).size > 0;
+    if (content === undefined) return !cut || index === 0;
+    return cut && (truncated || index > 0) ? quotesFile(content, quotes) : shownLines(content, quotes).size > 0;
   };
-  return paths.filter(wasShown).map((path) => ({ path, contact: "read", span: null, quotes }));
+  const shown = paths.filter(wasShown).map((path): Sighting => ({ path, contact: "read", span: null, quotes }));
+  return [...headed(scene, directory), ...shown];
 }
 
 function pipelineSightings(scene: Scene, { directory, stages }: Pipeline): Sighting[] {

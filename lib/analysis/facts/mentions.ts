@@ -1,0 +1,25 @@
+// A path that an output spells out in passing, as `package.json` and imports do.
+import { escapeRegExp } from "@/lib/agent/escape-regexp";
+import type { ToolResult } from "@/lib/agent/trace";
+import { splitOutput, type Sighting } from "./output";
+
+/**
+ * Mentions of `paths` that no sighting in `claimed` accounts for. A bare name could be any folder's file,
+ * and a path that the agent typed is no discovery, so neither counts.
+ */
+export function mentionsIn(result: ToolResult, paths: readonly string[], claimed: readonly Sighting[]): Sighting[] {
+  const { kind, content, command } = result;
+  const named = paths.filter((path) => path.includes("/") && content.includes(path) && !command?.includes(path));
+  if (kind !== "output" || named.length === 0) return [];
+  const { lines } = splitOutput(content);
+  const claimedEnds = new Set(claimed.map(({ span }) => span?.[1]));
+  return named.flatMap((path) => {
+    const mention = new RegExp(`(?<![\\w./-])(?:\\./)?${escapeRegExp(path)}(?![\\w/-]|\\.\\w)`, "g");
+    return lines
+      .flatMap(({ text, offset }) =>
+        [...text.matchAll(mention)].map(({ index, 0: found }): [number, number] => [offset + index, offset + index + found.length]),
+      )
+      .filter(([, end]) => !claimedEnds.has(end))
+      .map((span): Sighting => ({ path, contact: "listed", span, quotes: [] }));
+  });
+}

@@ -1,0 +1,223 @@
+import { readFile } from "node:fs/promises";
+import { executeRun } from "@/lib/runs/execute";
+import { importEpisode } from "@/lib/runs/import-episode";
+import { startMockModel, submitFiles, terminal } from "@/tests/support/mock-model";
+import { LABEL, PARSER_TASK, stepsOf, TWIN } from "@/tests/support/parser-task";
+import { declareRun } from "@/tests/support/run";
+import { seedSuite } from "@/tests/support/suite";
+import { seedTracedRun } from "@/tests/support/traced-run";
+import { openEpisode, pressKeys, stepOf, verdictOf, whenReady } from "./episode-page";
+import { expect, expectAccessible, test, useSite } from "./fixtures";
+
+// The keyword baseline searches for "prototyp", and this file draws it away from the label.
+const DECOY = { "lib/widget.js": "Widget.prototype.show = function () {};\n".repeat(5) };
+const task = (key: string, labels = [LABEL]) => ({
+  ...{ ...PARSER_TASK, key, labels },
+  vulnerable: { ...PARSER_TASK.vulnerable, ...DECOY },
+  patched: { ...PARSER_TASK.patched, ...DECOY },
+});
+const HOSTILE = '<img src=x onerror="throw 1"> **bold** \x1b[31mred\u202Egnp.exe';
+const SED = ["sed -n 7,8p lib/parse.js", "function setValue(target, key, value) {\n  target[key] = value;\n"];
+const LONG = "lib/util.js:1:exports.merge = merge;\n".repeat(2700);
+let traced;
+
+const site = useSite({
+  async seed(home) {
+    await seedSuite(home, "parsers", [task("parser"), task("second", [LABEL, "lib/new.js"]), task("third", [TWIN])]);
+    const agent = { kind: "baseline", name: "keyword", seed: 0 } as const;
+    const baseline = await declareRun(home, { suite: "parsers", model: { label: "keyword", type: "baseline" }, agent });
+    await executeRun(home.store, baseline.id, { access: null });
+    const steps = stepsOf(["ls lib", "parse.js\nutil.js\n"], ["cat notes", HOSTILE], SED);
+    steps[1].reply.reasoning = HOSTILE;
+    const long = Array.from({ length: 20 }, (_, n) => [`grep -rn merge${n} .`, LONG]);
+    traced = await seedTracedRun(home, { suite: "parsers" }, {
+      "parser a": { steps, files: [`./${LABEL}`, "<b>made/up.js</b>"] },
+      "parser b": { steps: stepsOf(["ls lib", "parse.js\nutil.js\n"], ["cat index.js", "x"]) },
+      "second a": { steps: stepsOf([null, "./lib/parse.js\n"]), files: [LABEL] },
+      "third a": { steps: stepsOf(...long, ["cat min.js", `${"x".repeat(2 ** 20)}needle`]) },
+      "third b": { error: "The endpoint was down." },
+    });
+  },
+});
+const urlOf = (name: string, query = "") => `${site.url}/episodes/${traced.ids[name]}${query}`;
+
+test("from the leaderboard to a baseline's failure, replayed by keyboard", async ({ page }) => {
+  await page.goto(`${site.url}/?suite=parsers`);
+  await page.getByRole("row").filter({ hasText: "keyword" }).locator('a[href^="/runs/"]').first().press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("keyword");
+  await page.getByRole("link", { name: /^Wrong files/ }).press("Enter");
+  await expect(page).toHaveURL(/failure=wrong_files/);
+  await expect(page.getByLabel("Failure class", { exact: true })).toHaveValue("wrong_files");
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "parser phase A" }).press("Enter");
+  await whenReady(page);
+
+  await expect(verdictOf(page)).toContainText(/lib\/parse.js .*; the agent named lib\/widget.js.* instead\./);
+  await expect(stepOf(page, 1)).toContainText(/grep .*prototyp.*lib\/widget.js:5.*14 commands left/s);
+  await expectAccessible(page);
+  const requests: string[] = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await pressKeys(page, "ArrowRight", "j", "k");
+  await expect(stepOf(page, 2)).toBeVisible();
+  await expect(page).toHaveURL(/failure=wrong_files&step=2$/);
+  await pressKeys(page, "G");
+  await expect(page.getByRole("article")).toContainText("submit_vulnerable_files");
+  await pressKeys(page, "Space");
+  await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
+  await expect(page.getByRole("slider")).not.toHaveValue("1");
+  await pressKeys(page, "Space");
+  await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
+  expect(requests).toEqual([]);
+
+  await pressKeys(page, "?");
+  await expect(page.getByRole("dialog")).toContainText("Play or pause");
+  await pressKeys(page, "Escape", "]");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("second");
+  await expect(page).toHaveURL(/\?failure=wrong_files$/);
+});
+
+test("the verdict and the evidence point into the trace, and can be hidden", async ({ page }) => {
+  await openEpisode(page, urlOf("parser a"));
+  await expect(verdictOf(page).getByRole("listitem")).toHaveText([
+    "near miss./lib/parse.js",
+    "wrong<b>made/up.js</b>never seen",
+    "missedlib/parse.js",
+  ]);
+  await expect(page.locator("[data-label]")).toHaveText("parse.js");
+  await page.getByRole("link", { name: "Step 3: read, patched lines on screen" }).click();
+  await expect(stepOf(page, 3)).toContainText(SED[0]);
+
+  await pressKeys(page, "g", "h");
+  await expect(stepOf(page, 1)).toBeVisible();
+  await expect(verdictOf(page)).toBeHidden();
+  await expect(page.locator("[data-label]")).toHaveCount(0);
+  await expect(page.getByText("label listed")).toHaveCount(0);
+  await pressKeys(page, "3");
+  await expect(page.getByText("The patch is hidden")).toBeVisible();
+});
+
+test("markup, escapes and bidirectional controls are inert", async ({ page }) => {
+  await openEpisode(page, urlOf("parser a", "?step=2"));
+  const shown = '<img src=x onerror="throw 1"> **bold** ␛[31mred‹U+202E›gnp.exe';
+  await expect(stepOf(page, 2).getByText(shown)).toHaveCount(2);
+  await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("the tree, the source and the patch show the agent's footprint", async ({ page }) => {
+  await openEpisode(page, urlOf("parser a", "?panel=repository"));
+  await expect(page.locator("[data-changed][data-shown]")).toHaveText(/^8\s+target\[key\] = value;$/);
+  await expect(page.getByRole("button", { name: /^lib\/ 2 of 4 seen/ })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: /^vendor/ }).click();
+  await page.getByTitle(TWIN).click();
+  await expect(page.getByRole("region", { name: "File viewer" })).toContainText("function parseDate");
+  await pressKeys(page, "3");
+  await expect(page.getByRole("group", { name: `Changes to ${LABEL}` })).toContainText("+  if (key !== '__proto__')");
+  await expectAccessible(page);
+});
+
+test("long outputs can be shown together and searched to their end", async ({ page }) => {
+  await openEpisode(page, urlOf("third a", "?show=all"));
+  await expect(page.getByRole("article")).toHaveCount(21);
+  await pressKeys(page, "/");
+  await page.keyboard.insertText("NEEDLE");
+  await pressKeys(page, "Enter");
+  await expect(stepOf(page, 21).locator("[data-current]")).toBeInViewport();
+});
+
+test("a chat import says that its command was not recorded, beside the audit's findings", async ({ page }) => {
+  await openEpisode(page, urlOf("second a"));
+  await expect(stepOf(page, 1)).toContainText("command not recorded");
+  await expect(page.locator("[data-label]")).toHaveText("./lib/parse.js");
+  await expect(page.getByText("Labels that do not exist")).toBeVisible();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download ATIF").click()]);
+  expect(download.suggestedFilename()).toBe("second_phase_a.atif.json");
+  expect(JSON.parse(await readFile(await download.path(), "utf8")).schema_version).toBe("ATIF-v1.8");
+});
+
+test("a scan shows its findings in place of commands", async ({ page }) => {
+  const { db } = site.home;
+  const run = await declareRun(site.home, { suite: "parsers", label: "linter", only: ["parser"], phases: ["a"] });
+  const episode = await db.episode.findFirstOrThrow({ where: { runId: run.id }, include: { task: true } });
+  const finding = { rule: "no-assign", level: "error", message: HOSTILE, file: LABEL, line: 8, end_line: 8, cwes: [], counted: true };
+  await importEpisode(db, run, episode, {
+    outcome: { termination: "submitted_files", answer: { ranked_files: [LABEL] } },
+    steps: [],
+    imported: { scan: { tool: "Linter", findings: [finding], findings_total: 1 } },
+  });
+  await openEpisode(page, `${site.url}/episodes/${episode.id}`);
+  await page.getByRole("table", { name: "Findings" }).getByRole("link", { name: `${LABEL}:8` }).click();
+  await expect(page.locator("[data-changed]")).toContainText("target[key] = value;");
+});
+
+test("Phase A beside Phase B marks the first differing step", async ({ page }) => {
+  await openEpisode(page, urlOf("parser a", "?panel=beside"));
+  await page.getByRole("link", { name: "model, Phase B" }).click();
+  await expect(page.locator("#difference")).toContainText(/the commands differ.*cat notes.*cat index.js/s);
+  await expectAccessible(page);
+});
+
+test("a run's page names its errors, and its filters and search find episodes", async ({ page }) => {
+  await page.goto(`${site.url}/runs`);
+  await page.getByRole("link", { name: "model", exact: true }).click();
+  await expect(page.getByText("1 × The endpoint was down.")).toBeVisible();
+  const tasks = page.getByRole("table", { name: "Episodes" }).locator("td a");
+  await page.getByRole("list", { name: "Funnel" }).getByRole("link", { name: /^Read/ }).click();
+  await expect(tasks).toHaveText(["parser phase A", "second phase A"]);
+  await page.getByLabel("Evidence", { exact: true }).and(page.locator("select")).selectOption("");
+  await expect(tasks).toHaveCount(6);
+  await page.getByLabel("Search commands").fill("CAT index");
+  await expect(tasks).toHaveText(["parser phase B"]);
+});
+
+test("a running episode streams in, and its run's page follows", async ({ page, context }) => {
+  const turns = [terminal("ls lib"), terminal("cat lib/parse.js"), submitFiles(LABEL)];
+  const release: (() => void)[] = [];
+  const released = turns.map(() => new Promise<void>((resolve) => release.push(resolve)));
+  const model = await startMockModel(({ turn }) => released[turn].then(() => turns[turn]));
+  const run = await declareRun(site.home, { suite: "parsers", label: "live", only: ["parser"], phases: ["a"] });
+  const { id } = await site.home.db.episode.findFirstOrThrow({ where: { runId: run.id } });
+  const executed = executeRun(site.home.store, run.id, { access: { baseUrl: model.url, apiKey: null, headers: {} } });
+  try {
+    await expect.poll(() => model.requests.length).toBe(1);
+    await openEpisode(page, `${site.url}/episodes/${id}`);
+    const runPage = await context.newPage();
+    await runPage.goto(`${site.url}/runs/${run.id}`);
+    await expect(runPage.getByText("0 of 1 episode scored")).toBeVisible();
+    await expect(page.getByText("Waiting for the first step")).toBeVisible();
+    release[0]();
+    await expect(stepOf(page, 1).locator("[data-label]")).toHaveText("parse.js");
+    release[1]();
+    await expect(stepOf(page, 2)).toContainText("function splitKeys");
+    await pressKeys(page, "k");
+    await expect(page).toHaveURL(/step=1/);
+    release[2]();
+    await expect(verdictOf(page)).toContainText("The agent named the labelled file");
+    await expect(stepOf(page, 1)).toBeVisible();
+    await expect(runPage.getByRole("row", { name: /^parser/ })).toContainText("Correct");
+  } finally {
+    for (const go of release) go();
+    await executed;
+    await model.close();
+  }
+});
+
+test("unknown ids and foreign paths are 404, and a bad query is 400", async ({ request }) => {
+  const episode = `/episodes/${traced.ids["parser a"]}`;
+  const statuses = {
+    "/episodes/nope": 404,
+    "/episodes/%00": 404,
+    "/runs/nope": 404,
+    [`${episode}/beside/nope`]: 404,
+    [`${episode}/file?path=../parse.js`]: 404,
+    [`${episode}?step=x&panel=y&phase=z`]: 200,
+    "/api/v1/episodes/nope": 404,
+    "/api/v1/runs/nope/episodes": 404,
+    [`/api/v1${episode}`]: 200,
+    [`/api/v1/runs/${traced.id}/episodes`]: 200,
+    [`/api/v1/runs/${traced.id}/episodes?phase=c`]: 400,
+  };
+  for (const [path, status] of Object.entries(statuses)) {
+    expect((await request.get(site.url + path)).status(), path).toBe(status);
+  }
+});
