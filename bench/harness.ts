@@ -10,11 +10,10 @@ import { quote } from "shell-quote";
 import { note, printTable } from "@/cli/output";
 import type { Store } from "@/lib/db/types";
 import { acquireTree } from "@/lib/snapshots/cache";
-import { startMockModel, submitFiles, terminal } from "@/tests/support/mock-model";
-import { timeRun } from "./harness/ours";
-import { referenceEpisode, withReferenceImage } from "./harness/reference";
-import { commandsFor, makeWorkload, PACKAGES, type Package } from "./harness/workload";
+import { referenceEpisode, withReferenceImage } from "./support/reference-procedure";
 import { withScratchStore } from "./support/scratch-store";
+import { timeRun, withScriptedModel } from "./support/scripted-run";
+import { commandsFor, makeWorkload, PACKAGES, type Package } from "./support/workload";
 
 const TARGETS = [["docker", 10], ["bubblewrap", 20]] as const;
 const { values: flags } = parseArgs({
@@ -48,27 +47,25 @@ async function measure(store: Store, image: string, subject: Package): Promise<s
   const reference = (await medianMs(3, () => referenceEpisode(image, workload.zip, commands))) - direct;
   const cell = (ms: number): string => `${Math.round(ms)} ms, ${(reference / ms).toFixed(1)}×`;
 
-  const model = await startMockModel([...commands.map(terminal), submitFiles(subject.file)]);
+  const shared = [`${subject.name}, ${bytes(tree.bytes)}`, `${Math.round(direct)} ms`, `${Math.round(reference)} ms`];
   const rows: string[][] = [];
-  try {
+  await withScriptedModel(subject, () => {}, async (url) => {
     // A sweep has a thousand episodes, so the time that Node and the database take to warm up is left out.
-    if (subject === subjects[0]) await timeRun(store, workload, "bubblewrap", model.url);
-    for (const [kind, target] of TARGETS) {
-      note(`  ${kind}`);
+    if (subject === subjects[0]) await timeRun(store, workload, { sandbox: "bubblewrap", repeats: 2 }, url);
+    for (const [sandbox, target] of TARGETS) {
+      note(`  ${sandbox}`);
+      const overhead = async (): Promise<number> =>
+        (await timeRun(store, workload, { sandbox }, url)) / workload.tasks.length - direct;
       await rm(join(store.home, "trees"), { recursive: true });
-      const first = (await timeRun(store, workload, kind, model.url)) - direct;
-      const later = (await timeRun(store, workload, kind, model.url)) - direct;
-      const shared = [`${subject.name}, ${bytes(tree.bytes)}`, `${Math.round(direct)} ms`, `${Math.round(reference)} ms`];
-      rows.push([...shared, kind, cell(first), cell(later), `${target}×`]);
+      const first = await overhead();
+      rows.push([...shared, sandbox, cell(first), cell(await overhead()), `${target}×`]);
     }
-  } finally {
-    await model.close();
-  }
+  });
   return rows;
 }
 
 await withReferenceImage((image) =>
-  withScratchStore(async (store) => {
+  withScratchStore("embedded", async (store) => {
     const rows: string[][] = [];
     for (const subject of subjects) {
       rows.push(...(await measure(store, image, subject)));

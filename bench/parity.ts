@@ -33,7 +33,7 @@ function difference(real: string[], emulated: string[]): string | null {
 }
 
 const backends = [await openBackend("docker", { onNotice: note }), await openBackend("embedded")];
-await withScratchStore(async (store) => {
+await withScratchStore("embedded", async (store) => {
   const { suite } = await syncSuite(store, "starter", { snapshots: false });
   const tasks = (await readTasks(store.db, suite)).slice(0, Number(flags.tasks ?? Infinity));
   const differing = new Map<string, number>();

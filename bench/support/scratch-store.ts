@@ -1,19 +1,15 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { prepareStore } from "@/lib/db/prepare";
 import type { Store } from "@/lib/db/types";
-import { stopEmbedded } from "@/tests/support/home";
+import { makeHome } from "@/tests/support/home";
+import { postgresServer } from "@/tests/support/needs";
 
-/** Lends an empty home with the embedded database, as a new user has it. */
-export async function withScratchStore(work: (store: Store) => Promise<void>): Promise<void> {
-  const home = await mkdtemp(join(tmpdir(), "vloc-bench-"));
-  const store = await prepareStore({ home, databaseUrl: null });
-  try {
-    await work(store);
-  } finally {
-    await store.close();
-    await stopEmbedded(home);
-    await rm(home, { recursive: true });
+/** Lends an empty home, with the variables that lead another process to it. */
+export async function withScratchStore(
+  database: "embedded" | "server",
+  work: (store: Store, env: Record<string, string>) => Promise<void>,
+): Promise<void> {
+  if (database === "server" && !postgresServer) {
+    throw new Error("This benchmark needs a Postgres server: start it with `npm run bench`.");
   }
+  const home = await makeHome(database === "server" ? postgresServer : null);
+  await work(home.store, home.env).finally(() => home.close());
 }

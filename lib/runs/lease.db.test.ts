@@ -5,7 +5,7 @@ import { seedMarkedSuite, SUITE } from "@/tests/support/searching-model";
 import { useHome } from "@/tests/support/use-home";
 import { cancelRun, deleteRun, pauseRun, resumeRun } from "./controls";
 import { dispatch } from "./dispatch";
-import { claimQueued, LeaseLost, NO_LEASE, renewLeases, saveStep, writeLeased, type Claim } from "./lease";
+import { claimQueued, LeaseLost, NO_LEASE, renewLeases, saveSteps, writeLeased, type Claim } from "./lease";
 import { sweep } from "./sweep";
 import { announce } from "./workers";
 
@@ -55,7 +55,7 @@ test("a silent worker's episode goes to another with its steps, and the first ca
   const presence = { shared: true, slots: 1, sandboxes: [], queuePoolIds: [], freeDiskBytes: 0 };
   await announce(home.db, { ...presence, id: "stalled" });
   const stalled = await claim("stalled");
-  await saveStep(home.db, stalled, step("first"));
+  await saveSteps(home.store, stalled, [step("first")]);
   await sweep(home.db);
   expect(await claim()).toBeNull();
 
@@ -63,12 +63,12 @@ test("a silent worker's episode goes to another with its steps, and the first ca
   await sweep(home.db);
   const replacement = await claim();
   expect(replacement.episodeId).toBe(stalled.episodeId);
-  await expect(saveStep(home.db, stalled, { ...step("late"), number: 2 })).rejects.toThrow(LeaseLost);
+  await expect(saveSteps(home.store, stalled, [{ ...step("late"), number: 2 }])).rejects.toThrow(LeaseLost);
   expect(await writeLeased(home.db, stalled, { status: "scored" })).toBe(false);
   expect(await renewLeases(home.db, [stalled, replacement])).toEqual(new Set([replacement.lease]));
   expect(await home.db.worker.count()).toBe(0);
 
-  await saveStep(home.db, replacement, step("a second sample"));
+  await saveSteps(home.store, replacement, [step("a second sample")]);
   expect(await home.db.step.findMany()).toMatchObject([{ reply: { content: "first" } }]);
 });
 

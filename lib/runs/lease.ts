@@ -2,7 +2,7 @@
 import type { Step } from "@/lib/agent/trace";
 import { persist } from "@/lib/db/persist";
 import { Prisma } from "@/lib/db/store";
-import type { Db } from "@/lib/db/types";
+import type { Db, Store } from "@/lib/db/types";
 import { newId } from "@/lib/id";
 import { storable } from "@/lib/text";
 import type { SandboxKind } from "@/sandbox/types";
@@ -76,17 +76,19 @@ export async function renewLeases(db: Db, claims: readonly Claim[]): Promise<Set
   return new Set(renewed.map(({ lease }) => lease));
 }
 
-export async function saveStep(db: Db, { episodeId, lease }: Claim, step: Step): Promise<void> {
-  const { number, started_at, reply, results, nudge } = storable(step);
-  const written = await persist(
-    () => db.$executeRaw`
-      INSERT INTO "Step" ("episodeId", number, "startedAt", reply, results, nudge)
-      SELECT id, ${number}, ${started_at}::timestamptz, ${JSON.stringify(reply)}::jsonb,
-        ${JSON.stringify(results)}::jsonb, ${nudge}
-      FROM "Episode" WHERE id = ${episodeId} AND lease = ${lease} FOR SHARE
+/** The commonest write of all, so it goes straight to the driver. A stored reply is never replaced. */
+export async function saveSteps({ pool }: Store, { episodeId, lease }: Claim, steps: Step[]): Promise<void> {
+  const { rowCount } = await persist(() =>
+    pool.query(
+      `INSERT INTO "Step" ("episodeId", number, "startedAt", reply, results, nudge)
+      SELECT id, step.* FROM "Episode", jsonb_to_recordset($3)
+        AS step(number int, started_at timestamptz, reply jsonb, results jsonb, nudge text)
+      WHERE id = $1 AND lease = $2 FOR SHARE OF "Episode"
       ON CONFLICT ("episodeId", number) DO UPDATE SET results = excluded.results, nudge = excluded.nudge`,
+      [episodeId, lease, JSON.stringify(storable(steps))],
+    ),
   );
-  if (written === 0) throw new LeaseLost();
+  if (rowCount === 0) throw new LeaseLost();
 }
 
 /** Whether the lease still held, and so the write happened. */

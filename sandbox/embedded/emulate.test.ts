@@ -56,6 +56,16 @@ describe.skipIf(!hasDocker)("prints the same lines as Docker", () => {
   });
 });
 
+test.each([
+  ["sort", "10 a,9 B,9 a,B,_,a,a"],
+  ["sort -u", "10 a,9 B,9 a,B,_,a"],
+  ["sort -rn", "10 a,9 a,9 B,a,a,_,B"],
+])("%s goes by bytes", async (sort, expected) => {
+  const command = `printf '%s\\n' a '9 B' _ B '10 a' a '9 a' | ${sort}`;
+  const { output } = await emulate({ directory: tree.directory, command, maxChars: 100 });
+  expect(output.trim().split("\n").join()).toBe(expected);
+});
+
 test("awk's bare length is the line's, except in a string or a pattern", async () => {
   const command = `printf 'length\\nab\\n' | awk '/a|length/ { print "length", length, length("x") }'`;
   const { output } = await emulate({ directory: tree.directory, command, maxChars: 100 });

@@ -7,6 +7,7 @@ import { ADJUSTED_PROGRAMS } from "./programs/adjustments";
 import { du, ls } from "./programs/disk";
 import { grep } from "./programs/grep";
 import { markPipedCommands, rg } from "./programs/rg";
+import { sort } from "./programs/sort";
 import { tree } from "./programs/tree";
 
 export interface EmulationRequest {
@@ -24,7 +25,7 @@ export async function emulate({ directory, command, maxChars }: EmulationRequest
     cwd: REPOSITORY_PATH,
     // Output is held whole, and twice the largest snapshot is more than any search prints.
     executionLimits: { maxOutputSize: 2 * MAX_SNAPSHOT_BYTES },
-    customCommands: [grep, rg, tree, ls(fs), du(fs), ...ADJUSTED_PROGRAMS],
+    customCommands: [grep, rg, sort, tree, ls(fs), du(fs), ...ADJUSTED_PROGRAMS],
   });
   bash.registerTransformPlugin(markPipedCommands);
   const { stdout, stderr, exitCode } = await bash

@@ -13,9 +13,10 @@ import { acquireTree } from "@/lib/snapshots/cache";
 import { keepFiles, keepPatch } from "@/lib/snapshots/keep";
 import { storable, storableText } from "@/lib/text";
 import { SandboxError, type Tree } from "@/sandbox/types";
-import { LeaseLost, NO_LEASE, saveStep, writeLeased, type Claim } from "../lease";
+import { LeaseLost, NO_LEASE, writeLeased, type Claim } from "../lease";
 import { limitsOf } from "./backends";
 import type { Stage } from "./stage";
+import { makeStepWriter } from "./step-writer";
 
 /** How often a sandbox that died is replaced within one attempt. */
 const SANDBOX_RESTARTS = 2;
@@ -118,6 +119,7 @@ async function playAndScore(playing: Playing): Promise<Columns> {
 async function play(playing: Playing, brief: Brief, tree: Tree): Promise<Ending> {
   const { store, stage, claim, signal, episode, steps } = playing;
   const sandbox = await stage.backend.open(tree, limitsOf(stage));
+  const writer = makeStepWriter(store, claim);
   const interrupt = (): void => void sandbox.close();
   signal.addEventListener("abort", interrupt);
   playing.readyAt ??= performance.now();
@@ -131,12 +133,13 @@ async function play(playing: Playing, brief: Brief, tree: Tree): Promise<Ending>
       steps: [...steps],
       signal,
       async saveStep(step) {
-        await saveStep(store.db, claim, step);
+        await writer.save(step);
         steps[step.number - 1] = structuredClone(step);
       },
     });
   } finally {
     signal.removeEventListener("abort", interrupt);
     await sandbox.close();
+    await writer.flush();
   }
 }

@@ -9,8 +9,9 @@ import { readTasks } from "@/lib/suites/each-task";
 import { saveSuite } from "@/lib/suites/save";
 import { fetchTask } from "@/lib/suites/sync";
 
+export const SMALL_PACKAGE = { name: "qs", version: "6.5.2", file: "lib/parse.js" };
 export const PACKAGES = [
-  { name: "qs", version: "6.5.2", file: "lib/parse.js" },
+  SMALL_PACKAGE,
   { name: "moment", version: "2.29.1", file: "src/lib/locale/locales.js" },
   { name: "next", version: "12.1.6", file: "dist/server/image-optimizer.js" },
 ];

@@ -1,0 +1,76 @@
+// A worker's peak memory as a long run goes on, with an instant model. Linux only.
+// Usage: npx tsx bench/worker-memory.ts [--episodes N] [--sandbox BACKEND]
+import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { execa } from "execa";
+import { z } from "zod";
+import { printTable } from "@/cli/output";
+import { withProgressBar } from "@/cli/progress-bar";
+import type { Store } from "@/lib/db/types";
+import { formatPercent } from "@/lib/format";
+import { packagePath } from "@/sandbox/package-root";
+import { SANDBOX_KINDS } from "@/sandbox/types";
+import { withScratchStore } from "./support/scratch-store";
+import { assertEveryCommandRan, declareScriptedRun, withScriptedModel } from "./support/scripted-run";
+import { makeWorkload, SMALL_PACKAGE } from "./support/workload";
+
+const LIMIT_MB = 400;
+const TASKS = 20;
+const REPORTS = 5;
+const { values: flags } = parseArgs({
+  options: { episodes: { type: "string", default: "3000" }, sandbox: { type: "string", default: "bubblewrap" } },
+});
+const sandbox = z.enum(SANDBOX_KINDS).parse(flags.sandbox);
+const repeats = Math.ceil(Number(flags.episodes) / TASKS);
+const total = repeats * TASKS;
+
+async function memoryRow(pid: number | undefined, done: number): Promise<string[]> {
+  const status = await readFile(`/proc/${pid}/status`, "utf8");
+  const megabytes = (field: string): number => Math.round(Number(status.match(`${field}:\\s*(\\d+)`)?.[1]) / 1024);
+  const peak = megabytes("VmHWM");
+  return [String(done), `${megabytes("VmRSS")} MB`, `${peak} MB`, formatPercent(peak / LIMIT_MB)];
+}
+
+async function watchWorker({ db }: Store, env: Record<string, string>, runId: string): Promise<void> {
+  const worker = execa(process.execPath, [packagePath("bin", "vloc.js"), "worker", "--sandbox", sandbox], {
+    env: { ...env, VLOC_LOG_LEVEL: "warn" },
+    stderr: "inherit",
+    reject: false,
+  });
+  // The last reading in each fifth of the run.
+  const rows = new Map<number, string[]>();
+  await withProgressBar(async (report) => {
+    for (;;) {
+      const run = await db.run.findUniqueOrThrow({ where: { id: runId } });
+      const done = await db.episode.count({ where: { runId, status: "scored" } });
+      report({ done, total, note: "episodes" });
+      const row = await memoryRow(worker.pid, done);
+      if (done > 0) rows.set(Math.ceil((done / total) * REPORTS), row);
+      if (run.status !== "running") return assertEveryCommandRan(run);
+      await sleep(1000);
+    }
+  }).finally(() => {
+    worker.kill();
+    return worker;
+  });
+  printTable(["Episodes", "Resident", "Peak", `Peak of ${LIMIT_MB} MB`], [...rows.values()]);
+}
+
+await withScratchStore("server", async (store, env) => {
+  const workload = await makeWorkload(store, SMALL_PACKAGE, TASKS);
+  await withScriptedModel(
+    SMALL_PACKAGE,
+    () => {},
+    async (apiBase) => {
+      const { id } = await declareScriptedRun(store, workload, {
+        sandbox,
+        repeats,
+        concurrency: 8,
+        status: "running",
+        alongside: (tx, run) => tx.submission.create({ data: { runId: run.id, tokenHash: run.id, modelName: "scripted", apiBase, needsKey: false, byMaintainer: true, decision: "approved" } }),
+      });
+      await watchWorker(store, env, id);
+    },
+  );
+});
