@@ -15,7 +15,10 @@ import { withScratchStore } from "./support/scratch-store";
 import { timeRun, withScriptedModel } from "./support/scripted-run";
 import { commandsFor, makeWorkload, PACKAGES, type Package } from "./support/workload";
 
-const TARGETS = [["docker", 10], ["bubblewrap", 20]] as const;
+const TARGETS = [
+  ["docker", 10],
+  ["bubblewrap", 20],
+] as const;
 const { values: flags } = parseArgs({
   options: { episodes: { type: "string", default: "24" }, only: { type: "string" } },
 });
@@ -47,20 +50,28 @@ async function measure(store: Store, image: string, subject: Package): Promise<s
   const reference = (await medianMs(3, () => referenceEpisode(image, workload.zip, commands))) - direct;
   const cell = (ms: number): string => `${Math.round(ms)} ms, ${(reference / ms).toFixed(1)}×`;
 
-  const shared = [`${subject.name}, ${bytes(tree.bytes)}`, `${Math.round(direct)} ms`, `${Math.round(reference)} ms`];
+  const shared = [
+    `${subject.name}, ${bytes(tree.bytes)}`,
+    `${Math.round(direct)} ms`,
+    `${Math.round(reference)} ms`,
+  ];
   const rows: string[][] = [];
-  await withScriptedModel(subject, () => {}, async (url) => {
-    // A sweep has a thousand episodes, so the time that Node and the database take to warm up is left out.
-    if (subject === subjects[0]) await timeRun(store, workload, { sandbox: "bubblewrap", repeats: 2 }, url);
-    for (const [sandbox, target] of TARGETS) {
-      note(`  ${sandbox}`);
-      const overhead = async (): Promise<number> =>
-        (await timeRun(store, workload, { sandbox }, url)) / workload.tasks.length - direct;
-      await rm(join(store.home, "trees"), { recursive: true });
-      const first = await overhead();
-      rows.push([...shared, sandbox, cell(first), cell(await overhead()), `${target}×`]);
-    }
-  });
+  await withScriptedModel(
+    subject,
+    () => {},
+    async (url) => {
+      // A sweep has a thousand episodes, so the time that Node and the database take to warm up is left out.
+      if (subject === subjects[0]) await timeRun(store, workload, { sandbox: "bubblewrap", repeats: 2 }, url);
+      for (const [sandbox, target] of TARGETS) {
+        note(`  ${sandbox}`);
+        const overhead = async (): Promise<number> =>
+          (await timeRun(store, workload, { sandbox }, url)) / workload.tasks.length - direct;
+        await rm(join(store.home, "trees"), { recursive: true });
+        const first = await overhead();
+        rows.push([...shared, sandbox, cell(first), cell(await overhead()), `${target}×`]);
+      }
+    },
+  );
   return rows;
 }
 
@@ -70,6 +81,9 @@ await withReferenceImage((image) =>
     for (const subject of subjects) {
       rows.push(...(await measure(store, image, subject)));
     }
-    printTable(["Snapshot", "Commands", "Reference overhead", "Back end", "First use", "Later use", "Target"], rows);
+    printTable(
+      ["Snapshot", "Commands", "Reference overhead", "Back end", "First use", "Later use", "Target"],
+      rows,
+    );
   }),
 );

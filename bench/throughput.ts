@@ -46,5 +46,8 @@ await withScratchStore("server", async (store) => {
     const cpu = `${formatCount((user + system) / 1000 / (waves * lanes))} ms`;
     rows.push([sandbox, formatPercent(idealMs / ms), formatPercent(steadyShare(turns)), "90%", cpu]);
   }
-  printTable([`${lanes} at once`, "Whole run", "With every lane busy", "Target", "Node's CPU an episode"], rows);
+  printTable(
+    [`${lanes} at once`, "Whole run", "With every lane busy", "Target", "Node's CPU an episode"],
+    rows,
+  );
 });

@@ -19,7 +19,10 @@ const LIMIT_MB = 400;
 const TASKS = 20;
 const REPORTS = 5;
 const { values: flags } = parseArgs({
-  options: { episodes: { type: "string", default: "3000" }, sandbox: { type: "string", default: "bubblewrap" } },
+  options: {
+    episodes: { type: "string", default: "3000" },
+    sandbox: { type: "string", default: "bubblewrap" },
+  },
 });
 const sandbox = z.enum(SANDBOX_KINDS).parse(flags.sandbox);
 const repeats = Math.ceil(Number(flags.episodes) / TASKS);
@@ -27,7 +30,8 @@ const total = repeats * TASKS;
 
 async function memoryRow(pid: number | undefined, done: number): Promise<string[]> {
   const status = await readFile(`/proc/${pid}/status`, "utf8");
-  const megabytes = (field: string): number => Math.round(Number(status.match(`${field}:\\s*(\\d+)`)?.[1]) / 1024);
+  const megabytes = (field: string): number =>
+    Math.round(Number(status.match(`${field}:\\s*(\\d+)`)?.[1]) / 1024);
   const peak = megabytes("VmHWM");
   return [String(done), `${megabytes("VmRSS")} MB`, `${peak} MB`, formatPercent(peak / LIMIT_MB)];
 }
@@ -68,7 +72,18 @@ await withScratchStore("server", async (store, env) => {
         repeats,
         concurrency: 8,
         status: "running",
-        alongside: (tx, run) => tx.submission.create({ data: { runId: run.id, tokenHash: run.id, modelName: "scripted", apiBase, needsKey: false, byMaintainer: true, decision: "approved" } }),
+        alongside: (tx, run) =>
+          tx.submission.create({
+            data: {
+              runId: run.id,
+              tokenHash: run.id,
+              modelName: "scripted",
+              apiBase,
+              needsKey: false,
+              byMaintainer: true,
+              decision: "approved",
+            },
+          }),
       });
       await watchWorker(store, env, id);
     },

@@ -68,11 +68,16 @@ describe.each(SANDBOX_KINDS)("%s", (kind) => {
       expect(await Promise.all([1, 2, 3].map((n) => output(`echo ${n}`)))).toEqual(["1\n", "2\n", "3\n"]);
     });
 
-    test.each(["echo x > new.js", "sed -i s/eval/safe/ src/app.js", "rm src/app.js"])("cannot write: %s", async (command) => {
-      expect((await run(command)).exitCode).not.toBe(0);
-      expect(await output("ls src new.js 2>/dev/null | grep -c js; grep -c eval src/app.js")).toBe("1\n1\n");
-      expect(readFileSync(join(tree.directory, "src/app.js"), "utf8")).toContain("eval");
-    });
+    test.each(["echo x > new.js", "sed -i s/eval/safe/ src/app.js", "rm src/app.js"])(
+      "cannot write: %s",
+      async (command) => {
+        expect((await run(command)).exitCode).not.toBe(0);
+        expect(await output("ls src new.js 2>/dev/null | grep -c js; grep -c eval src/app.js")).toBe(
+          "1\n1\n",
+        );
+        expect(readFileSync(join(tree.directory, "src/app.js"), "utf8")).toContain("eval");
+      },
+    );
 
     test("shows neither the host's files nor its environment", async () => {
       const outside = join(tree.directory, "..", "labels.txt");
@@ -93,7 +98,9 @@ describe.each(SANDBOX_KINDS)("%s", (kind) => {
     test("stops a command at its time limit, and goes on", async () => {
       const hasty = await backend.open(tree, { ...limits, commandTimeoutMs: 1000 });
       expect(await hasty.run("echo early; sleep 600", 100)).toMatchObject({ timedOut: true, exitCode: null });
-      await expect.poll(async () => (await hasty.run("echo next", 100)).output, { timeout: 60_000 }).toBe("next\n");
+      await expect
+        .poll(async () => (await hasty.run("echo next", 100)).output, { timeout: 60_000 })
+        .toBe("next\n");
       await hasty.close();
     });
 

@@ -10,7 +10,11 @@ const docker = (...args: string[]): Promise<{ stdout: string }> => execa("docker
 
 /** Lends our sandbox image with unzip added, which the procedure needs. */
 export async function withReferenceImage(use: (image: string) => Promise<void>): Promise<void> {
-  const ours = await ensureImage(await connectEngine(), { named: null, ...readDockerSettings() }, console.error);
+  const ours = await ensureImage(
+    await connectEngine(),
+    { named: null, ...readDockerSettings() },
+    console.error,
+  );
   const install = "command -v unzip || (apt-get update && apt-get install -y unzip)";
   try {
     await docker("run", "--name", NAME, "--user", "root", ours, "bash", "-c", install);

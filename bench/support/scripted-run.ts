@@ -27,9 +27,15 @@ export async function withScriptedModel<Result>(
   return use(model.url).finally(() => model.close());
 }
 
-export type RunShape = { sandbox: SandboxKind } & Partial<Pick<RunDeclaration, "repeats" | "concurrency" | "status" | "alongside">>;
+export type RunShape = { sandbox: SandboxKind } & Partial<
+  Pick<RunDeclaration, "repeats" | "concurrency" | "status" | "alongside">
+>;
 
-export function declareScriptedRun({ db }: Store, { suite, tasks }: Workload, { sandbox, ...shape }: RunShape): Promise<Run> {
+export function declareScriptedRun(
+  { db }: Store,
+  { suite, tasks }: Workload,
+  { sandbox, ...shape }: RunShape,
+): Promise<Run> {
   return createRun(db, {
     ...standardRules(benchmarkNamed(suite.benchmark), sandbox),
     model: { label: "scripted" },
@@ -54,7 +60,12 @@ export function assertEveryCommandRan(run: Run): void {
 }
 
 /** The milliseconds of a whole run, as `vloc run` executes it, its start and clean-up included. */
-export async function timeRun(store: Store, workload: Workload, shape: RunShape, baseUrl: string): Promise<number> {
+export async function timeRun(
+  store: Store,
+  workload: Workload,
+  shape: RunShape,
+  baseUrl: string,
+): Promise<number> {
   const { id } = await declareScriptedRun(store, workload, shape);
   const started = performance.now();
   const run = await executeRun(store, id, { access: { baseUrl, apiKey: null, headers: {} } });

@@ -13,7 +13,7 @@ export const SMALL_PACKAGE = { name: "qs", version: "6.5.2", file: "lib/parse.js
 export const PACKAGES = [
   SMALL_PACKAGE,
   { name: "moment", version: "2.29.1", file: "src/lib/locale/locales.js" },
-  { name: "next", version: "12.1.6", file: "dist/server/image-optimizer.js" },
+  { name: "next", version: "13.2.4", file: "dist/server/image-optimizer.js" },
 ];
 export type Package = (typeof PACKAGES)[number];
 
@@ -43,7 +43,11 @@ export interface Workload {
 }
 
 /** A synced suite whose tasks each have the package as a snapshot of their own, so none shares an unpacking. */
-export async function makeWorkload(store: Store, { name, version, file }: Package, count: number): Promise<Workload> {
+export async function makeWorkload(
+  store: Store,
+  { name, version, file }: Package,
+  count: number,
+): Promise<Workload> {
   const zip = join(store.home, `${name}.zip`);
   const source = { kind: "npm", name, version } as const;
   await fetchPackage(source, zip);

@@ -14,6 +14,7 @@ async function doctor({ json }: { json?: boolean }): Promise<void> {
   const found = await examine(settings, note);
   if (!found.ok) process.exitCode = 1;
   if (json) return printJson(found);
-  for (const { name, status, detail } of found.checks) print(`${status.padEnd(8)} ${name.padEnd(11)} ${detail}`);
+  for (const { name, status, detail } of found.checks)
+    print(`${status.padEnd(8)} ${name.padEnd(11)} ${detail}`);
   print(found.ok ? `\nReady. --sandbox auto takes ${found.sandbox}.` : "\nNot ready: see the fixes above.");
 }

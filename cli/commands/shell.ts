@@ -25,7 +25,10 @@ export function define(command: Command): void {
     .option("-c, --command <line>", "run this, instead of reading commands from stdin")
     .option("--max-chars <n>", "where output is cut", wholeNumber(1, MAX_OUTPUT_CHARS), DEFAULT_MAX_CHARS)
     .addOption(
-      new Option("--sandbox <kind>", "(default: the one that the run used)").choices(["auto", ...SANDBOX_KINDS]),
+      new Option("--sandbox <kind>", "(default: the one that the run used)").choices([
+        "auto",
+        ...SANDBOX_KINDS,
+      ]),
     )
     .option("--json", "print every result at the end, as JSON")
     .action(shell);

@@ -43,7 +43,9 @@ async function describeDisk(home: string): Promise<string> {
   const free = await freeDiskBytes(home)
     .then((found) => access(home, constants.W_OK).then(() => found))
     .catch((error: unknown) => {
-      throw new Error(`Cannot write to ${home} (${messageOf(error)}): set VLOC_HOME to a folder of your own.`);
+      throw new Error(
+        `Cannot write to ${home} (${messageOf(error)}): set VLOC_HOME to a folder of your own.`,
+      );
     });
   const found = `${bytes(free)} free in ${home}`;
   if (free < SPARE_DISK_BYTES) throw new Error(`Only ${found}: make room, or move VLOC_HOME.`);
@@ -65,6 +67,7 @@ async function describeDatabase(settings: Settings): Promise<string> {
 
 async function describeGit(): Promise<string> {
   const { failed, stdout } = await execa("git", ["--version"], { reject: false });
-  if (failed) throw new Error("Only --git-mirrors and `vloc tasks add --repo` need it: install the package git.");
+  if (failed)
+    throw new Error("Only --git-mirrors and `vloc tasks add --repo` need it: install the package git.");
   return `${stdout.replace("git version", "Version")}.`;
 }

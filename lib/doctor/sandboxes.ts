@@ -22,13 +22,18 @@ export async function checkSandboxes(home: string, onNotice: (text: string) => v
   }
 }
 
-async function trySandbox(kind: SandboxKind, directory: string, onNotice: (text: string) => void): Promise<string> {
+async function trySandbox(
+  kind: SandboxKind,
+  directory: string,
+  onNotice: (text: string) => void,
+): Promise<string> {
   const backend = await openBackend(kind, { onNotice });
   try {
     const tree = { directory, knownFile: FILE, bytes: TEXT.length, fileCount: 1 };
     const sandbox = await backend.open(tree, DEFAULT_LIMITS);
     const { output } = await sandbox.run(`rg . ${FILE}`, 200);
-    if (output !== TEXT) throw new SandboxError(`A search printed "${output.trim()}": reinstall its ripgrep.`);
+    if (output !== TEXT)
+      throw new SandboxError(`A search printed "${output.trim()}": reinstall its ripgrep.`);
     return backend.emulated ? "Emulated commands, for small snapshots; ranked apart." : "Real commands.";
   } finally {
     await backend.close();

@@ -26,7 +26,10 @@ export async function withEpisodeTerminal(
   const policyName = protocol.commands ?? "parsed";
   if (!protocol.commands) onNotice("This run was imported without its command policy.");
 
-  const backend = await openBackend(choice ?? execution.sandbox ?? "auto", { image: execution.image, onNotice });
+  const backend = await openBackend(choice ?? execution.sandbox ?? "auto", {
+    image: execution.image,
+    onNotice,
+  });
   let release: (() => void) | undefined;
   try {
     const held = await acquireTree(store, episode.snapshotId);

@@ -39,13 +39,20 @@ describe.skipIf(!hasDocker)("Docker", () => {
     onTestFinished(() => backend.close());
     const sandbox = await backend.open(tree, { ...DEFAULT_LIMITS, commandTimeoutMs: 60_000, ...limits });
     const containers = async () =>
-      (await docker.listContainers({ all: true })).filter(({ Mounts }) => Mounts[0]?.Source === tree.directory);
+      (await docker.listContainers({ all: true })).filter(
+        ({ Mounts }) => Mounts[0]?.Source === tree.directory,
+      );
     return { backend, sandbox, containers };
   }
 
   /** The built-in image after a script has run in it, with Dockerfile instructions on top. */
   async function deriveImage(script: string, changes = ["USER root"]) {
-    const options = { Image: await builtIn(), User: "root", Cmd: ["bash", "-c", script], NetworkDisabled: true };
+    const options = {
+      Image: await builtIn(),
+      User: "root",
+      Cmd: ["bash", "-c", script],
+      NetworkDisabled: true,
+    };
     const container = await docker.createContainer(options);
     await container.start();
     await container.wait();
@@ -57,7 +64,10 @@ describe.skipIf(!hasDocker)("Docker", () => {
 
   test("the kernel holds the CPU limit, and closing leaves no container", async () => {
     const { backend, sandbox, containers } = await open({}, { cpus: 0.5 });
-    const { output } = await sandbox.run("cd /sys/fs/cgroup; cat cpu.max cpu/cpu.cfs_quota_us 2>/dev/null", 99);
+    const { output } = await sandbox.run(
+      "cd /sys/fs/cgroup; cat cpu.max cpu/cpu.cfs_quota_us 2>/dev/null",
+      99,
+    );
     expect(output).toMatch(/^50000\s/);
     expect(await containers()).toHaveLength(1);
     await backend.close();
@@ -77,7 +87,10 @@ describe.skipIf(!hasDocker)("Docker", () => {
     const engine = new URL(process.env.DOCKER_HOST as string).pathname;
     const relay = createServer({ allowHalfOpen: true }, (client) => {
       const upstream = connect(engine);
-      sockets.push(client.on("error", () => {}), upstream.on("error", () => {}));
+      sockets.push(
+        client.on("error", () => {}),
+        upstream.on("error", () => {}),
+      );
       client.pipe(upstream).pipe(client);
     });
     const path = join(makeTree({ a: "" }).directory, "relay.sock");
@@ -98,7 +111,9 @@ describe.skipIf(!hasDocker)("Docker", () => {
   });
 
   test("an image without a tool is refused, and an absent one gives way to ours", async () => {
-    await expect(open({ image: await deriveImage("rm /usr/bin/rg") })).rejects.toThrow("The sandbox lacks rg");
+    await expect(open({ image: await deriveImage("rm /usr/bin/rg") })).rejects.toThrow(
+      "The sandbox lacks rg",
+    );
     const onNotice = vi.fn();
     await (await openBackend("docker", { image: "vloc-test/absent:1", onNotice })).close();
     expect(onNotice).toHaveBeenCalledWith(expect.stringContaining("no image vloc-test/absent:1"));
@@ -106,7 +121,10 @@ describe.skipIf(!hasDocker)("Docker", () => {
 
   test("only old containers of ours that never started are reaped", async () => {
     const options = { Image: await builtIn(), Cmd: ["true"] };
-    const ours = await docker.createContainer({ ...options, Labels: { [OWNER_LABEL]: `test:${process.pid}` } });
+    const ours = await docker.createContainer({
+      ...options,
+      Labels: { [OWNER_LABEL]: `test:${process.pid}` },
+    });
     const foreign = await docker.createContainer(options);
     onTestFinished(() => foreign.remove());
     await removeAbandoned(docker);
@@ -116,17 +134,23 @@ describe.skipIf(!hasDocker)("Docker", () => {
     expect((await foreign.inspect()).State.Status).toBe("created");
   });
 
-  test.skipIf(!hasBubblewrap)("a worker that has its home at another path than the host needs VLOC_HOST_HOME", async () => {
-    const tree = makeTree({ "a.js": "eval(a)\n" });
-    const hostHome = dirname(tree.directory);
-    const inside = { ...tree, directory: join("/mnt/home", basename(tree.directory)) };
-    const prefix = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/mnt", "--bind", hostHome, "/mnt/home"];
-    const [without, withIt] = await Promise.all(
-      ["", hostHome].map((VLOC_HOST_HOME) =>
-        startOwner("docker", inside, ["cat a.js"], { prefix, env: { VLOC_HOME: "/mnt/home", VLOC_HOST_HOME } }),
-      ),
-    );
-    expect(without.stdout).toMatch(/^SandboxError: .*set VLOC_HOST_HOME/);
-    expect(withIt.stdout).toBe("eval(a)\n");
-  });
+  test.skipIf(!hasBubblewrap)(
+    "a worker that has its home at another path than the host needs VLOC_HOST_HOME",
+    async () => {
+      const tree = makeTree({ "a.js": "eval(a)\n" });
+      const hostHome = dirname(tree.directory);
+      const inside = { ...tree, directory: join("/mnt/home", basename(tree.directory)) };
+      const prefix = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/mnt", "--bind", hostHome, "/mnt/home"];
+      const [without, withIt] = await Promise.all(
+        ["", hostHome].map((VLOC_HOST_HOME) =>
+          startOwner("docker", inside, ["cat a.js"], {
+            prefix,
+            env: { VLOC_HOME: "/mnt/home", VLOC_HOST_HOME },
+          }),
+        ),
+      );
+      expect(without.stdout).toMatch(/^SandboxError: .*set VLOC_HOST_HOME/);
+      expect(withIt.stdout).toBe("eval(a)\n");
+    },
+  );
 });

@@ -32,7 +32,9 @@ export function openBackend(): Promise<SandboxBackend> {
       return {
         run: async (command, maxChars) =>
           unrunnable(command, maxChars) ??
-          threads.run({ directory: tree.directory, command, maxChars }, limits, closing.signal).finally(assertUnchanged),
+          threads
+            .run({ directory: tree.directory, command, maxChars }, limits, closing.signal)
+            .finally(assertUnchanged),
         close: () => Promise.resolve(closing.abort()),
       };
     },

@@ -62,7 +62,9 @@ describe.each(["docker", "bubblewrap"] as const)("%s", (kind) => {
 
     test("cannot start more processes than the limit", async () => {
       const spawn = `exec 2>&1; for i in {1..${MAX_PROCESSES + 20}}; do sleep 600 & done; echo all started`;
-      expect(await output(`read line < <(${spawn}); echo $line`)).toContain("Resource temporarily unavailable");
+      expect(await output(`read line < <(${spawn}); echo $line`)).toContain(
+        "Resource temporarily unavailable",
+      );
       expect(await output(COUNT_SLEEPS)).toBe("0\n");
     });
 
@@ -76,13 +78,16 @@ describe.each(["docker", "bubblewrap"] as const)("%s", (kind) => {
       await hasty.close();
     });
 
-    test.each(["kill -9 $$", "kill -9 $PPID; sleep 600", "kill -9 -1; kill -9 $$", "kill -9 0", "while :; do kill 1; done"])(
-      "a command that kills its shell fails, and the episode goes on: %s",
-      async (command) => {
-        expect(await sandbox.run(command, 100)).toMatchObject({ exitCode: 137, timedOut: false });
-        expect(await output("cat a.js")).toBe("eval(a)\n");
-      },
-    );
+    test.each([
+      "kill -9 $$",
+      "kill -9 $PPID; sleep 600",
+      "kill -9 -1; kill -9 $$",
+      "kill -9 0",
+      "while :; do kill 1; done",
+    ])("a command that kills its shell fails, and the episode goes on: %s", async (command) => {
+      expect(await sandbox.run(command, 100)).toMatchObject({ exitCode: 137, timedOut: false });
+      expect(await output("cat a.js")).toBe("eval(a)\n");
+    });
 
     test.each(["KILL", "STOP"])("SIG%s does not disturb process 1", async (signal) => {
       expect(await output(`echo ${signal} > /tmp/kept; kill -${signal} 1; echo sent`)).toBe("sent\n");

@@ -27,7 +27,9 @@ describe("vloc shell", () => {
 
   test("runs each line on the episode's snapshot, under its policy, up to exit", async () => {
     const input = "cat a.js\r\n\nls && pwd\ncat b.js\nexit\nls\n";
-    const { stdout, stderr, exitCode } = await home.vloc(["shell", await episodeOf("a", "reference")], { input });
+    const { stdout, stderr, exitCode } = await home.vloc(["shell", await episodeOf("a", "reference")], {
+      input,
+    });
     expect(stdout).toBe("eval(x)\nERROR: Command rejected — denied pattern: &&\nb");
     expect(stderr).toContain("one, Phase A: embedded sandbox, reference command policy.");
     expect(exitCode).toBe(0);
@@ -35,7 +37,15 @@ describe("vloc shell", () => {
 
   test("takes a page's address, and cuts output as for the agent", async () => {
     const address = `http://localhost:3000/episodes/${await episodeOf("b", "parsed")}?step=2`;
-    const { stdout } = await home.vloc(["shell", address, "-c", "true && cat a.js", "--max-chars", "5", "--json"]);
+    const { stdout } = await home.vloc([
+      "shell",
+      address,
+      "-c",
+      "true && cat a.js",
+      "--max-chars",
+      "5",
+      "--json",
+    ]);
     expect(JSON.parse(stdout).results).toMatchObject([
       { content: "parse\n\n[TRUNCATED — 9 total chars, showing first 5]", exit_code: 0, truncated: true },
     ]);

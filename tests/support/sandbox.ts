@@ -26,7 +26,12 @@ export function useTrees() {
 }
 
 /** Starts sandbox-owner.ts, behind the programs of `prefix`. */
-export function startOwner(kind: SandboxKind, tree: Tree, commands: string[], { prefix = [] as string[], env = {} } = {}) {
+export function startOwner(
+  kind: SandboxKind,
+  tree: Tree,
+  commands: string[],
+  { prefix = [] as string[], env = {} } = {},
+) {
   const script = packagePath("tests/support/sandbox-owner.ts");
   const [program, ...args] = [...prefix, process.execPath, "--import", "tsx", script];
   return execa(program, [...args, JSON.stringify({ kind, tree, commands })], { reject: false, env });

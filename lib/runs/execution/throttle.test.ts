@@ -13,7 +13,8 @@ test("requests in flight halve when the server pushes back, once for a burst, an
   });
   pushBack();
   pushBack();
-  for (let count = 0; count < 100; count++) void endpoint.query({ signal: new AbortController().signal } as Query);
+  for (let count = 0; count < 100; count++)
+    void endpoint.query({ signal: new AbortController().signal } as Query);
 
   const rounds: number[] = [];
   while (rounds.length < 7) {

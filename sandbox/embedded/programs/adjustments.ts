@@ -74,7 +74,8 @@ const wc = adjustResult("wc", async ({ stdout }, args, { fs, cwd }) => {
 });
 
 /** A string, a /pattern/, or `length` without parentheses. */
-const BARE_LENGTH = /"(?:\\.|[^"\\])*"|(?<=(?:^|[~(,;{}!&|])\s*)\/(?:\\.|[^/\\])*\/|(?<![\w./-])length\b(?!\s*\(|[./-])/g;
+const BARE_LENGTH =
+  /"(?:\\.|[^"\\])*"|(?<=(?:^|[~(,;{}!&|])\s*)\/(?:\\.|[^/\\])*\/|(?<![\w./-])length\b(?!\s*\(|[./-])/g;
 const callLength = (arg: string): string =>
   arg.replace(BARE_LENGTH, (found) => (found === "length" ? "length($0)" : found));
 
