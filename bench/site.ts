@@ -1,0 +1,106 @@
+// Page times with one run, at the paper's volume and at ten times its episodes; readers during a sweep; script size.
+// Usage: npm run build, then VLOC_TEST_DATABASE_URL=postgres://… npx tsx bench/site.ts (a superuser; about 4 GB of disk)
+import pLimit from "p-limit";
+import { quantile } from "simple-statistics";
+import { note, print, printTable } from "@/cli/output";
+import { formatCount } from "@/lib/format";
+import { makeHome, type TestHome } from "@/tests/support/home";
+import { startSite } from "@/tests/support/site";
+import { readDuringSweep, READERS } from "./site/readers";
+import { scriptKilobytes, timePair, timeRequest } from "./site/timing";
+import { addEarlierRun, addModel, runId, settleVolume, startVolume } from "./site/volume";
+
+const MODELS = Array.from({ length: 31 }, (_, model) => model);
+const EARLIER_ROUNDS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+
+const LISTS = {
+  leaderboard: "/",
+  "leaderboard, sliced": "/?ecosystem=npm",
+  "leaderboard API": "/api/v1/leaderboard",
+  model: "/models/model-0",
+  compare: "/compare",
+  runs: "/runs",
+  run: `/runs/${runId(0)}`,
+  tasks: "/tasks?suite=vloc-bench",
+  task: "/tasks/vloc-bench/t0",
+  analysis: "/analysis",
+};
+const PAGES = { ...LISTS, trace: `/episodes/${runId(0)}t0a1` };
+
+type Times = Awaited<ReturnType<typeof timePair>>;
+
+async function timePages(control: string, subject: string): Promise<Times[]> {
+  const times = [];
+  for (const path of Object.values(PAGES)) times.push(await timePair(control + path, subject + path));
+  return times;
+}
+
+/** With the steps table out of reach, a list that reads it fails. Gives the leaderboard's time with nothing cached. */
+async function openListsWithoutSteps({ store }: TestHome, site: string): Promise<number> {
+  await store.pool.query('ALTER TABLE "Step" RENAME TO "StepOutOfReach"');
+  const times = [];
+  for (const path of Object.values(LISTS)) times.push(await timeRequest(site + path));
+  await store.pool.query('ALTER TABLE "StepOutOfReach" RENAME TO "Step"');
+  return times[0] ?? NaN;
+}
+
+async function sizeOf({ db }: TestHome): Promise<string> {
+  const where = { run: { isPublic: true } };
+  const [runs, episodes] = [await db.run.count({ where: where.run }), await db.episode.count({ where })];
+  return `${runs} runs, ${formatCount(episodes)} episodes, ${formatCount(await db.step.count())} steps`;
+}
+
+const server = process.env.VLOC_TEST_DATABASE_URL;
+if (!server) throw new Error("Set VLOC_TEST_DATABASE_URL to a Postgres server on which databases may be made.");
+const [smallHome, largeHome] = [await makeHome(server), await makeHome(server)];
+const sites: Awaited<ReturnType<typeof startSite>>[] = [];
+try {
+  note("Generating one run, and the paper's volume…");
+  const twoAtOnce = pLimit(2);
+  const [small, large] = [await startVolume(smallHome), await startVolume(largeHome)];
+  await addModel(small, 0);
+  await twoAtOnce.map(MODELS, (model) => addModel(large, model));
+  await Promise.all([small, large].map(settleVolume));
+  for (const home of [smallHome, largeHome]) sites.push(await startSite(home));
+  const [control = "", subject = ""] = sites.map(({ url }) => url);
+
+  note("Timing pages…");
+  const coldMs = await openListsWithoutSteps(largeHome, subject);
+  const paper = await timePages(control, subject);
+  const paperSize = await sizeOf(largeHome);
+
+  note("Generating ten times the episodes…");
+  await twoAtOnce.map(MODELS, async (model) => {
+    for (const round of EARLIER_ROUNDS) await addEarlierRun(large, model, round);
+  });
+  await settleVolume(large);
+  note("Timing pages…");
+  const tenfold = await timePages(control, subject);
+
+  print(`Paper: ${paperSize}. Tenfold: ${await sizeOf(largeHome)}.`);
+  printTable(
+    ["Page", "One run, ms", "Paper, ms", "Paper ÷ one run (≤ 3)", "Tenfold ÷ paper (≤ 1.5)"],
+    Object.keys(PAGES).map((page, at) => {
+      // The two volumes are timed minutes apart, so each is taken against the one-run site of its moment.
+      const [first = NaN, second = NaN] = [paper[at], tenfold[at]].map((one) => one && one.subject / one.control);
+      const times = [paper[at]?.control, paper[at]?.subject].map((ms) => String(ms?.toFixed(0)));
+      return [page, ...times, first.toFixed(2), (second / first).toFixed(2)];
+    }),
+  );
+  print(`No list read a step. The first leaderboard after a start, with nothing cached, took ${coldMs.toFixed(0)} ms.`);
+  print(`The leaderboard loads ${(await scriptKilobytes(subject)).toFixed(0)} KB of gzipped scripts before its charts (≤ 200).`);
+
+  note(`Sending ${READERS} readers during a sweep…`);
+  const { milliseconds, failures, scoredMeanwhile } = await readDuringSweep(largeHome, subject, Object.values(PAGES));
+  const [middle, slow] = quantile(milliseconds, [0.5, 0.95]).map((ms) => ms.toFixed(0));
+  print(
+    `${READERS} readers: ${failures.length} errors in ${milliseconds.length + failures.length} requests (median ${middle} ms, 95th percentile ${slow} ms), while the sweep scored ${scoredMeanwhile} episodes.`,
+  );
+  if (failures.length > 0) throw new Error(failures[0]);
+} catch (error) {
+  for (const site of sites) note(site.log().slice(-2000));
+  throw error;
+} finally {
+  for (const site of sites) await site.stop();
+  for (const home of [smallHome, largeHome]) await home.close();
+}
