@@ -56,7 +56,7 @@ export async function seedStudyRun(home: TestHome, { skill, ...options }: RunOpt
     const file = random() < easeOf(task.key) * skill ? LABEL : "src/b.js";
     const ending =
       file === LABEL || random() < 0.5
-        ? ({ termination: "submitted_files", answer: { ranked_files: [file] } } as const)
+        ? ({ termination: "submitted_files", answer: { ranked_files: [file] as string[] } } as const)
         : ({ termination: "no_tool_calls", answer: null } as const);
     const facts = { command_mix: { search: calls - 3, read: 2, explore: 1, other: 0 } };
     return {

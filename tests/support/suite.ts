@@ -61,7 +61,7 @@ export async function writeSuiteFiles(folder: string, tasks: TestTask[]) {
 export async function seedSuite(home: TestHome, name: string, tasks: TestTask[]) {
   const files = await writeSuiteFiles(await mkdtemp(join(home.folder, "suite-")), tasks);
   const { suite, failures } = await syncSuite(home.store, name, files);
-  if (failures.length > 0) throw new Error(failures[0].message);
+  if (failures[0]) throw new Error(failures[0].message);
   return home.db.suite.findUniqueOrThrow({
     where: { id: suite.id },
     include: { tasks: { orderBy: { position: "asc" } } },
