@@ -1,12 +1,15 @@
 // What agents do in their early and late turns, in the paper's five classes.
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { replySchema, type ToolResult, toolResultSchema } from "@/lib/agent/trace";
 import { hasFailed } from "@/lib/analysis/facts/commands";
 import { pipelinesOf } from "@/lib/analysis/facts/pipelines";
 import type { Prisma, Queries } from "@/lib/db/types";
+import type { ListedRun } from "@/lib/leaderboard/listed-runs";
+import { episodesIn, type View } from "./board";
 
 export const ACTIONS = ["explore", "search", "read", "other", "failed"] as const;
-export type Action = (typeof ACTIONS)[number];
+type Action = (typeof ACTIONS)[number];
 
 /** Programs, and the tools that other scaffolds have in their place. Unlike VLoc Bench, `find` explores. */
 const NAMES: Partial<Record<Action, string[]>> = {
@@ -16,7 +19,7 @@ const NAMES: Partial<Record<Action, string[]>> = {
 };
 
 /** Null for the call that submits the answer. */
-export function actionOf(result: ToolResult, toolName: string): Action | null {
+function actionOf(result: ToolResult, toolName: string): Action | null {
   if (result.kind === "submitted") return null;
   if (result.kind !== "output" || hasFailed(result)) return "failed";
   const name =
@@ -46,7 +49,7 @@ const stepRowSchema = z.object({
 const EPISODES_AT_ONCE = 20;
 
 /** Groups of turns with no action are left out. */
-export async function readActionMix(db: Queries, where: Prisma.EpisodeWhereInput): Promise<TurnGroup[]> {
+async function countActions(db: Queries, where: Prisma.EpisodeWhereInput): Promise<TurnGroup[]> {
   const groups = GROUP_STARTS.map((first, index) => emptyGroup(first, GROUP_STARTS[index + 1]));
   const ids = (await db.episode.findMany({ where, select: { id: true } })).map(({ id }) => id);
   while (ids.length > 0) {
@@ -60,4 +63,14 @@ export async function readActionMix(db: Queries, where: Prisma.EpisodeWhereInput
     }
   }
   return groups.filter(({ counts }) => ACTIONS.some((action) => counts[action] > 0));
+}
+
+const mixes = new LRUCache<string, TurnGroup[]>({ max: 200 });
+
+/** Remembered, because counting reads every step of the run. */
+export async function readActionMix(db: Queries, run: ListedRun, view: View): Promise<TurnGroup[]> {
+  const key = `${run.version} ${view.difficulty}`;
+  const mix = mixes.get(key) ?? (await countActions(db, episodesIn(view, [run.id])));
+  mixes.set(key, mix);
+  return mix;
 }

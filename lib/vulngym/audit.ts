@@ -29,8 +29,9 @@ function placesOf(snippet: string, text: string): [first: number, last: number][
 
 function problemOf(node: LabelledNode, text: string | null): NodeProblem | null {
   if (text === null) return { kind: "missing_file", message: "the snapshot has no such file" };
-  const snippet = node.code.split("\n").map(squeeze).join("");
-  if (snippet === "") return null;
+  // Longer snippets are often abridged or retyped, so the first line alone says where the node is.
+  const snippet = node.code.split("\n").map(squeeze).find(Boolean);
+  if (snippet === undefined) return null;
   const { start, end } = spanOf(node);
   const [nearest] = placesOf(snippet, text)
     .map(([first, last]) => ({ first, distance: Math.max(0, first - end, start - last) }))

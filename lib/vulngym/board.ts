@@ -4,6 +4,7 @@ import { rankOf } from "@/lib/analysis/rank";
 import { VULNGYM_TASKS } from "@/lib/benchmarks/protocol";
 import { DIFFICULTIES } from "@/lib/benchmarks/vulngym/advisory";
 import { vulngym } from "@/lib/benchmarks/vulngym/benchmark";
+import type { FailureClass } from "@/lib/benchmarks/vulngym/failure-classes";
 import type { VulnGymTask } from "@/lib/benchmarks/vulngym/questions";
 import { RATES } from "@/lib/benchmarks/vulngym/rates";
 import { type Figures, vulngymTotalsSchema } from "@/lib/benchmarks/vulngym/totals";
@@ -22,16 +23,18 @@ export type View = z.infer<typeof viewSchema>;
 
 export const vulngymUrl = (view: View): string => urlOf(vulngym.board.page, view);
 
-export interface Standing {
+/** The model, and its scaffold where that is not ours. */
+export const nameOf = ({ model, scaffold }: ListedRun): string =>
+  scaffold ? `${model.label} with ${scaffold}` : model.label;
+
+interface Standing {
   run: ListedRun;
-  /** The model, and its scaffold where that is not ours. */
-  name: string;
   rank: number;
   figures: Figures;
   /** Prompt and completion tokens an episode; null unless every episode reports them. */
   tokens: number | null;
-  /** Episodes by failure class. */
-  failures: Record<string, number>;
+  /** Missed entries in T1, as the paper counts them; otherwise episodes. */
+  failures: Partial<Record<FailureClass, number | null>>;
 }
 
 export interface VulnGymBoard {
@@ -74,17 +77,16 @@ async function readStandings(db: Queries, runs: ListedRun[], view: VulnGymBoard[
     const tokens = total(({ _sum }) => (_sum.promptTokens ?? 0) + (_sum.completionTokens ?? 0));
     return {
       run,
-      name: run.scaffold ? `${run.model.label} with ${run.scaffold}` : run.model.label,
       figures,
       tokens: total(({ _count }) => _count.promptTokens) === episodes ? tokens / episodes : null,
-      failures: Object.fromEntries(own.map(({ failureClass, _count }) => [failureClass, _count._all])),
+      failures: view.task === "t1" ? figures : Object.fromEntries(own.map(({ failureClass, _count }) => [failureClass ?? "", _count._all])),
     };
   });
   const scoreOf = ({ figures }: { figures: Figures }): number => figures[RATES[view.task][0].key] ?? 0;
   const scores = unranked.map(scoreOf);
   return unranked
     .map((standing) => ({ ...standing, rank: rankOf(scoreOf(standing), scores) }))
-    .sort((a, b) => a.rank - b.rank || a.name.localeCompare(b.name));
+    .sort((a, b) => a.rank - b.rank || nameOf(a.run).localeCompare(nameOf(b.run)));
 }
 
 export async function readVulnGymBoard(db: Queries, asked: View): Promise<VulnGymBoard> {

@@ -7,7 +7,7 @@ const MAX_CODE_LINES = 4;
 const MAX_LINE_LENGTH = 200;
 
 export interface Evidence {
-  /** The snapshot's text there. Null when it is not at hand, or `fault` says why there is none. */
+  /** The snapshot's text there, or without the snapshot a label's own snippet. */
   code: string | null;
   fault: "No such file" | "No such line" | null;
   /** The first step whose output showed one of its lines. */
@@ -24,7 +24,7 @@ export interface EpisodeFiles {
 export async function gatherEvidence(
   locations: readonly Location[],
   { steps, filePaths, readFile }: EpisodeFiles,
-): Promise<(location: Location) => Evidence> {
+): Promise<(location: Location & { code?: string }) => Evidence> {
   const paths = filesOf(locations);
   const absent = new Set(filePaths ? paths.filter((path) => !filePaths.includes(path)) : []);
   const texts = new Map<string, string>();
@@ -55,10 +55,12 @@ export async function gatherEvidence(
       ?.find(({ lines }) => lines.some((line) => line >= start && line <= end));
     const lines = texts
       .get(location.file)
-      ?.split(/\r?\n/)
+      ?.replace(/\r?\n$/, "")
+      .split(/\r?\n/)
       .slice(start - 1, end);
     const fault = absent.has(location.file) ? "No such file" : lines?.length === 0 ? "No such line" : null;
-    return { code: lines && !fault ? excerpt(lines) : null, fault, firstSeen: seen?.step ?? null };
+    const code = lines ?? location.code?.split("\n");
+    return { code: code && !fault ? excerpt(code) : null, fault, firstSeen: seen?.step ?? null };
   };
 }
 

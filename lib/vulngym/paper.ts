@@ -1,5 +1,5 @@
 // Figures from "VulnGym: A Benchmark for Repository-Level Vulnerability Detection with Coding Agents" (Tencent).
-import type { Miss } from "@/lib/benchmarks/vulngym/compare";
+import type { FailureClass } from "@/lib/benchmarks/vulngym/failure-classes";
 import type { Rate } from "@/lib/benchmarks/vulngym/rates";
 
 export const VULNGYM_URL = "https://github.com/Tencent/VulnGym";
@@ -31,7 +31,7 @@ export const PAPER_RESULTS = PERCENTAGES.map(([scaffold, model, ar, er, es]): Re
 }));
 
 /** Figure 5: the misses of Table 2's nine systems together. */
-export const PAPER_MISSES: Record<Miss, number> = {
+export const PAPER_MISSES: Partial<Record<FailureClass, number>> = {
   no_findings: 39,
   wrong_files: 93,
   wrong_lines: 103,

@@ -1,7 +1,16 @@
-import type { Miss } from "./compare";
+import { type Miss, MISSES } from "./compare";
+import type { VulnGymTask } from "./questions";
 
-/** T1 has the first five, T2 and T3 the first three, and T4 the first and the last. */
-export const FAILURE_CLASSES: Record<Miss | "trace_differs", { label: string; meaning: string }> = {
+export type FailureClass = Miss | "trace_differs";
+
+export const FAILURES_OF: Record<VulnGymTask, readonly FailureClass[]> = {
+  t1: MISSES,
+  t2: MISSES.slice(0, 3),
+  t3: MISSES.slice(0, 3),
+  t4: ["no_findings", "trace_differs"],
+};
+
+export const FAILURE_CLASSES: Record<FailureClass, { label: string; meaning: string }> = {
   no_findings: { label: "No findings", meaning: "Nothing was submitted." },
   wrong_files: { label: "Wrong files", meaning: "No prediction is in the labelled file." },
   wrong_lines: {

@@ -20,6 +20,13 @@ export const TASK_TITLES: Record<VulnGymTask, string> = {
   t4: "T4 · Trace",
 };
 
+export const TASK_SUMMARIES: Record<VulnGymTask, string> = {
+  t1: "Given an advisory’s title, find the entry point, the critical operation and the trace between them.",
+  t2: "Given the critical operation, find the entry points that reach it.",
+  t3: "Given the entry point, find the critical operations that it reaches.",
+  t4: "Given both ends, give the trace between them, in order.",
+};
+
 /** What one episode asks, and the entries that answer it. */
 export interface Asked {
   task: VulnGymTask;
