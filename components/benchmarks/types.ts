@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { JsonObject, Termination } from "@/lib/agent/trace";
+import type { JsonObject, Step, Termination } from "@/lib/agent/trace";
 import type { TraceFacts } from "@/lib/analysis/facts/schema";
 import type { Phase, Protocol } from "@/lib/benchmarks/protocol";
 import type { Question, Score } from "@/lib/benchmarks/types";
@@ -19,6 +19,13 @@ export interface VerdictProps {
   absentFiles: readonly string[];
 }
 
+export interface ComparisonProps extends Pick<VerdictProps, "task" | "question" | "answer"> {
+  steps: readonly Step[];
+  /** Null until the snapshot has been fetched. */
+  filePaths: readonly string[] | null;
+  readFile(this: void, path: string): Promise<string | null>;
+}
+
 export interface TotalsProps {
   runId: string;
   protocol: Protocol;
@@ -26,10 +33,12 @@ export interface TotalsProps {
   totals: JsonObject;
 }
 
-/** What a benchmark adds to the run and episode pages. Both components are rendered on the server. */
+/** What a benchmark adds to the run and episode pages. Its components are rendered on the server. */
 export interface BenchmarkView {
   /** The answer against the labels, with the scores. It is hidden with the answer. `FileLink` and `StepLink` work in it. */
   Verdict(props: VerdictProps): ReactNode;
+  /** The answer in detail, at full width below the verdict. It is hidden with the answer too. */
+  Comparison?(props: ComparisonProps): Promise<ReactNode>;
   /** A run's figures, each linking to its episodes. */
   Totals(props: TotalsProps): ReactNode;
   /** One sentence for each failure class. */

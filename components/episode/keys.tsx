@@ -49,7 +49,14 @@ export function KeyHelp(): ReactNode {
   useKeys({ "?": open });
   return (
     <>
-      <Button type="button" size="small" aria-label="Keyboard help" title="Keyboard help (?)" disabled={!useIsInteractive()} onClick={open}>
+      <Button
+        type="button"
+        size="small"
+        aria-label="Keyboard help"
+        title="Keyboard help (?)"
+        disabled={!useIsInteractive()}
+        onClick={open}
+      >
         ?
       </Button>
       <dialog

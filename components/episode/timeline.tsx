@@ -58,7 +58,9 @@ function StepCell({
 
 function contactText(file: FileEvidence, contact: Contact): string {
   const steps = file[contact];
-  return steps.length === 0 ? `never ${contact}` : `${contact} in step${steps.length > 1 ? "s" : ""} ${steps.join(", ")}`;
+  return steps.length === 0
+    ? `never ${contact}`
+    : `${contact} in step${steps.length > 1 ? "s" : ""} ${steps.join(", ")}`;
 }
 
 function PatchNote({ patch_seen }: FileEvidence): ReactNode {
@@ -82,7 +84,7 @@ interface Props {
 
 export function Timeline({ phase, files, stepCount, isLowerBound }: Props): ReactNode {
   const current = useStepNumber();
-const title = `${phase === "a" ? "Labelled" : "Fixed"} files, step by step`;
+  const title = `${phase === "a" ? "Labelled" : "Fixed"} files, step by step`;
   return (
     <Card role="region" aria-label="Evidence" className="flex flex-col">
       <h2 className="mb-2 font-semibold">{title}</h2>
@@ -102,8 +104,10 @@ const title = `${phase === "a" ? "Labelled" : "Fixed"} files, step by step`;
                   <StepCell key={index} file={file} step={index + 1} isCurrent={index + 1 === current} />
                 ))}
               </div>
-<p className="mt-1.5 text-xs text-muted">{LETTERS.map(([contact]) => contactText(file, contact)).join(" · ")}</p>
-</li>
+              <p className="mt-1.5 text-xs text-muted">
+                {LETTERS.map(([contact]) => contactText(file, contact)).join(" · ")}
+              </p>
+            </li>
           ))}
         </ShortList>
       </div>

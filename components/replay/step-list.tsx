@@ -59,7 +59,10 @@ export function StepList({ steps, current, matches, hidesAnswer }: Props): React
             >
               <span className="w-5 shrink-0 text-right text-muted tabular-nums">{step.number}</span>
               <span className="min-w-0">
-                <span title={summaryOf(step)} className="block truncate font-mono [font-variant-ligatures:none]">
+                <span
+                  title={summaryOf(step)}
+                  className="block truncate font-mono [font-variant-ligatures:none]"
+                >
                   {summaryOf(step)}
                 </span>
                 <span className="mt-0.5 flex flex-wrap gap-1 empty:hidden">

@@ -13,7 +13,7 @@ import { Choice } from "./choice";
 import { inWords } from "./words";
 
 /** Links from other pages set these; they have no menu. */
-const LINKED = ["task", "repository", "language", "severity", "year", "repeat"] as const;
+const LINKED = ["task", "repository", "language", "severity", "year", "difficulty", "repeat"] as const;
 
 interface Props {
   run: NamedRun;

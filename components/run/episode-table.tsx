@@ -43,7 +43,11 @@ function EpisodeLine({
   const facts = traceFactsSchema.nullable().parse(episode.facts);
   const sought = filter.q?.toLowerCase();
   const command = sought && episode.commands.split("\n").find((line) => line.toLowerCase().includes(sought));
-  const notes = [task.repository !== task.key && task.repository, episode.part, run.repeats > 1 && `repeat ${episode.repeat}`];
+  const notes = [
+    task.repository !== task.key && task.repository,
+    episode.part,
+    run.repeats > 1 && `repeat ${episode.repeat}`,
+  ];
   return (
     <Row className="whitespace-nowrap">
       <Cell>

@@ -35,20 +35,29 @@ beforeAll(async () => {
     task("reader"),
     task("broken"),
   ]);
-  run = await seedTracedRun(home, { suite: "five" }, {
-    "solved a": { steps: stepsOf(LS, SED), files: [LABEL] },
-    "solved b": { steps: stepsOf(SED) },
-    "blind a": { steps: stepsOf({ command: "python x", kind: "rejected" }), files: [TWIN] },
-    "passed a": { steps: stepsOf(LS, GREP) },
-    "reader a": { steps: stepsOf(SED, ["ls", "index.js\n"], LS), files: ["index.js"] },
-    "broken a": { error: "The endpoint was down." },
-  });
-  hidden = await seedTracedRun(home, { suite: "five", label: "secret", only: ["solved"], isPublic: false }, {
-    "solved a": { steps: stepsOf(LS) },
-  });
+  run = await seedTracedRun(
+    home,
+    { suite: "five" },
+    {
+      "solved a": { steps: stepsOf(LS, SED), files: [LABEL] },
+      "solved b": { steps: stepsOf(SED) },
+      "blind a": { steps: stepsOf({ command: "python x", kind: "rejected" }), files: [TWIN] },
+      "passed a": { steps: stepsOf(LS, GREP) },
+      "reader a": { steps: stepsOf(SED, ["ls", "index.js\n"], LS), files: ["index.js"] },
+      "broken a": { error: "The endpoint was down." },
+    },
+  );
+  hidden = await seedTracedRun(
+    home,
+    { suite: "five", label: "secret", only: ["solved"], isPublic: false },
+    {
+      "solved a": { steps: stepsOf(LS) },
+    },
+  );
 });
 
-const list = (query) => listEpisodes(home.db, run.id, episodesQuerySchema.parse(Object.fromEntries(new URLSearchParams(query))));
+const list = (query) =>
+  listEpisodes(home.db, run.id, episodesQuerySchema.parse(Object.fromEntries(new URLSearchParams(query))));
 const episode = (name) => requireEpisode(home.db, run.ids[name], ANONYMOUS);
 
 test.for([
@@ -101,7 +110,10 @@ test("the funnel and the groups count stored facts", async () => {
     counts: { listed: 3, matched: 3, read: 2, submitted: 1, never_seen: 1, read_not_submitted: 1 },
     unrecorded: 0,
   });
-  expect(await countBy(home.db, run.id, "failureClass")).toEqual([{ name: "wrong_files", count: 2 }, { name: "premature", count: 1 }]);
+  expect(await countBy(home.db, run.id, "failureClass")).toEqual([
+    { name: "wrong_files", count: 2 },
+    { name: "premature", count: 1 },
+  ]);
   expect(await countBy(home.db, run.id, "error")).toEqual([{ name: "The endpoint was down.", count: 1 }]);
 });
 
@@ -119,11 +131,17 @@ test("an episode comes with its steps", async () => {
 });
 
 test("a private run is not found, listed or offered", async () => {
-  const offered = async (viewer) => (await counterpartsOf(home.db, await episode("solved a"), viewer)).map(({ id }) => id);
-  await expect(requireEpisode(home.db, hidden.ids["solved a"], ANONYMOUS)).rejects.toMatchObject({ code: "not_found" });
+  const offered = async (viewer) =>
+    (await counterpartsOf(home.db, await episode("solved a"), viewer)).map(({ id }) => id);
+  await expect(requireEpisode(home.db, hidden.ids["solved a"], ANONYMOUS)).rejects.toMatchObject({
+    code: "not_found",
+  });
   expect(await offered(ANONYMOUS)).toEqual([run.ids["solved b"]]);
   expect(await offered(OPERATOR)).toEqual([run.ids["solved b"], hidden.ids["solved a"]]);
-  expect(await readRunList(home.db, ANONYMOUS, {}, 1)).toMatchObject({ models: ["model"], runs: [{ id: run.id }] });
+  expect(await readRunList(home.db, ANONYMOUS, {}, 1)).toMatchObject({
+    models: ["model"],
+    runs: [{ id: run.id }],
+  });
 });
 
 describe("source", () => {
@@ -140,7 +158,11 @@ describe("source", () => {
   test("without the snapshot on disk, the label and the patch still open, and another file says why not", async () => {
     expect((await read(TWIN)).lines[0]).toContainEqual(["function", "keyword"]);
     await rm(archivesFolder(home.home), { recursive: true });
-    expect(await read(LABEL)).toMatchObject({ lines: { length: 12 }, changed: [PATCHED_LINE], shown: [7, 8] });
+    expect(await read(LABEL)).toMatchObject({
+      lines: { length: 12 },
+      changed: [PATCHED_LINE],
+      shown: [7, 8],
+    });
     expect((await requirePatch(home.db, await episode("reader a"))).files).toMatchObject([{ path: LABEL }]);
     await expect(read(TWIN)).rejects.toThrow("not available");
   });

@@ -66,6 +66,8 @@ export interface EpisodeFilter {
   language?: string;
   repository?: string;
   year?: number;
+  /** For a benchmark whose metrics grade each episode by it. */
+  difficulty?: string;
   /** A task's id. */
   task?: string;
   repeat?: number;

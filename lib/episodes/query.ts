@@ -31,6 +31,7 @@ export const episodeFilterSchema = z
     language: text,
     repository: text,
     year: whole,
+    difficulty: text.describe("In VulnGym: easy, medium or hard."),
     task: text.describe("A task's id."),
     repeat: whole,
     q: text.describe("Text that one of the commands contains, in any case."),
@@ -108,6 +109,7 @@ export function episodesWhere(runId: string, filter: EpisodeFilter): Where {
     failureClass: filter.failure,
     termination: filter.termination,
     repeat: filter.repeat,
+    metrics: filter.difficulty ? { path: ["difficulty"], equals: filter.difficulty } : undefined,
     // Prisma passes the text into a LIKE pattern as it is.
     commands: q ? { contains: q.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } : undefined,
     task: {

@@ -21,7 +21,14 @@ describe("replaySteps", () => {
       { command: "cat b", content: "cat: b: No such file or directory", exit_code: 1 },
       { command: "grep x a", content: "(no output)", exit_code: 1 },
     );
-    expect(steps.map(({ calls }) => calls[0].flags.join())).toEqual(["", "repeated,truncated", "rejected", "timed_out", "failed", "empty"]);
+    expect(steps.map(({ calls }) => calls[0].flags.join())).toEqual([
+      "",
+      "repeated,truncated",
+      "rejected",
+      "timed_out",
+      "failed",
+      "empty",
+    ]);
     expect(steps[1].calls[0].repeatOf).toBe(1);
   });
 
@@ -40,7 +47,13 @@ test.for([
   [[["ls", "a"]], null],
   [[["ls -l", "a"]], { step: 1, in: "command" }],
   [[["ls", "b"]], { step: 1, in: "output" }],
-  [[["ls", "a"], ["pwd", "/"]], { step: 2, in: "command" }],
+  [
+    [
+      ["ls", "a"],
+      ["pwd", "/"],
+    ],
+    { step: 2, in: "command" },
+  ],
   // A command that was not recorded is not known to differ.
   [[[null, "a"]], null],
   [[[null, "b"]], { step: 1, in: "output" }],
@@ -54,13 +67,18 @@ describe("text", () => {
   });
 
   test("blocks and segments lose nothing, split no character, and start each match once", () => {
-    const runs = fc.array(fc.tuple(fc.constantFrom("a", "😀", "\n", "needle"), fc.integer({ min: 1, max: 2500 })), { maxLength: 6 });
+    const runs = fc.array(
+      fc.tuple(fc.constantFrom("a", "😀", "\n", "needle"), fc.integer({ min: 1, max: 2500 })),
+      { maxLength: 6 },
+    );
     const property = fc.property(runs, (runs) => {
       const text = runs.map(([piece, times]) => piece.repeat(piece === "needle" ? 3 : times)).join("");
       const matches = findMatches(text, "NEEDLE");
       const segments = blocksOf(text).flatMap((block) => segmentsOf(text, block, [], matches));
       expect(segments.map((segment) => segment.text).join("")).toBe(text);
-      expect(segments.every((segment) => segment.text.isWellFormed() && segment.text.length <= 4001)).toBe(true);
+      expect(segments.every((segment) => segment.text.isWellFormed() && segment.text.length <= 4001)).toBe(
+        true,
+      );
       expect(segments.filter(({ startsMatch }) => startsMatch)).toHaveLength(text.split("needle").length - 1);
     });
     fc.assert(property, { seed: 4 });
@@ -70,7 +88,8 @@ describe("text", () => {
 });
 
 test("judgeFiles tells correct, near miss, wrong and missed apart", () => {
-  const verdicts = (phase) => judgeFiles(phase, ["a", "./b", "x", "a"], ["a", "b"]).map(({ path, verdict }) => `${path} ${verdict}`);
+  const verdicts = (phase) =>
+    judgeFiles(phase, ["a", "./b", "x", "a"], ["a", "b"]).map(({ path, verdict }) => `${path} ${verdict}`);
   expect(verdicts("a")).toEqual(["a correct", "./b near miss", "x wrong", "b missed"]);
   expect(verdicts("b")).toEqual(["a wrong", "./b wrong", "x wrong"]);
 });
@@ -89,9 +108,17 @@ test("each row of a diff carries the numbers that its line has in the two files"
 
 test("a 50,000-file tree comes a page of a folder at a time", () => {
   const index = Array.from({ length: 50_000 }, (_, n) => [`src/${n < 1000 ? "" : "deep/"}f${n}.js`, 1]);
-  expect(listEntries(index, { folder: "", from: 0 })).toEqual({ entries: [{ path: "src", files: 50_000 }], more: 0 });
+  expect(listEntries(index, { folder: "", from: 0 })).toEqual({
+    entries: [{ path: "src", files: 50_000 }],
+    more: 0,
+  });
   const { entries, more } = listEntries(index, { folder: "src", from: 0 });
   expect([entries[0], entries.length, more]).toEqual([{ path: "src/deep", files: 49_000 }, 300, 701]);
-  expect(listEntries(index, { folder: "src", from: 900 })).toMatchObject({ entries: { length: 101 }, more: 0 });
-  expect(listEntries(index, { folder: "", find: "F49999", from: 0 }).entries).toEqual([{ path: "src/deep/f49999.js", files: null }]);
+  expect(listEntries(index, { folder: "src", from: 900 })).toMatchObject({
+    entries: { length: 101 },
+    more: 0,
+  });
+  expect(listEntries(index, { folder: "", find: "F49999", from: 0 }).entries).toEqual([
+    { path: "src/deep/f49999.js", files: null },
+  ]);
 });

@@ -24,8 +24,12 @@ const site = useSite({
 test("the real Antares trace replays by keyboard", async ({ page }) => {
   const { id } = await site.home.db.episode.findFirstOrThrow({ where: { status: "scored" } });
   await openEpisode(page, `${site.url}/episodes/${id}`);
-  await expect(verdictOf(page)).toContainText("The agent named the labelled file; src/lib.rs was read in step 12.");
-  await expect(page.getByText("listed in step 3 · matched in steps 5, 10, 11, 13 · read in step 12")).toBeVisible();
+  await expect(verdictOf(page)).toContainText(
+    "The agent named the labelled file; src/lib.rs was read in step 12.",
+  );
+  await expect(
+    page.getByText("listed in step 3 · matched in steps 5, 10, 11, 13 · read in step 12"),
+  ).toBeVisible();
   await expect(page.getByRole("list", { name: "Steps" }).getByText("rejected")).toHaveCount(4);
 
   for (const [index, output] of outputs.entries()) {
@@ -39,14 +43,17 @@ test("the real Antares trace replays by keyboard", async ({ page }) => {
   await expectAccessible(page);
 
   await pressKeys(page, "/");
-  await page.keyboard.type("-RIn \"ptr::");
+  await page.keyboard.type('-RIn "ptr::');
   await pressKeys(page, "Enter", "Escape", "n");
   await expect(stepOf(page, 9)).toContainText(/repeated.*first run in step 7/);
 
   await pressKeys(page, "2");
   await expect(page.getByRole("region", { name: "File viewer" })).toContainText("has fetched this snapshot");
   await expect(page.getByText("Licence: MIT.")).toBeVisible();
-  await expect(page.getByRole("link", { name: "tokio-rs/slab@2d65c51" })).toHaveAttribute("href", /blob\/2d65c51\w+\/src\/lib.rs$/);
+  await expect(page.getByRole("link", { name: "tokio-rs/slab@2d65c51" })).toHaveAttribute(
+    "href",
+    /blob\/2d65c51\w+\/src\/lib.rs$/,
+  );
   await pressKeys(page, "3");
   await expect(page.getByText("The patch is not available")).toBeVisible();
 });

@@ -11,7 +11,8 @@ export async function openEpisode(page: Page, url: string) {
   await whenReady(page);
 }
 
-export const stepOf = (page: Page, number: number) => page.getByRole("article", { name: `Step ${number}`, exact: true });
+export const stepOf = (page: Page, number: number) =>
+  page.getByRole("article", { name: `Step ${number}`, exact: true });
 export const verdictOf = (page: Page) => page.getByRole("region", { name: "Verdict" });
 
 export async function pressKeys(page: Page, ...keys: string[]) {

@@ -23,27 +23,44 @@ let traced;
 
 const site = useSite({
   async seed(home) {
-    await seedSuite(home, "parsers", [task("parser"), task("second", [LABEL, "lib/new.js"]), task("third", [TWIN])]);
+    await seedSuite(home, "parsers", [
+      task("parser"),
+      task("second", [LABEL, "lib/new.js"]),
+      task("third", [TWIN]),
+    ]);
     const agent = { kind: "baseline", name: "keyword", seed: 0 } as const;
-    const baseline = await declareRun(home, { suite: "parsers", model: { label: "keyword", type: "baseline" }, agent });
+    const baseline = await declareRun(home, {
+      suite: "parsers",
+      model: { label: "keyword", type: "baseline" },
+      agent,
+    });
     await executeRun(home.store, baseline.id, { access: null });
     const steps = stepsOf(["ls lib", "parse.js\nutil.js\n"], ["cat notes", HOSTILE], SED);
     steps[1].reply.reasoning = HOSTILE;
     const long = Array.from({ length: 20 }, (_, n) => [`grep -rn merge${n} .`, LONG]);
-    traced = await seedTracedRun(home, { suite: "parsers" }, {
-      "parser a": { steps, files: [`./${LABEL}`, "<b>made/up.js</b>"] },
-      "parser b": { steps: stepsOf(["ls lib", "parse.js\nutil.js\n"], ["cat index.js", "x"]) },
-      "second a": { steps: stepsOf([null, "./lib/parse.js\n"]), files: [LABEL] },
-      "third a": { steps: stepsOf(...long, ["cat min.js", `${"x".repeat(2 ** 20)}needle`]) },
-      "third b": { error: "The endpoint was down." },
-    });
+    traced = await seedTracedRun(
+      home,
+      { suite: "parsers" },
+      {
+        "parser a": { steps, files: [`./${LABEL}`, "<b>made/up.js</b>"] },
+        "parser b": { steps: stepsOf(["ls lib", "parse.js\nutil.js\n"], ["cat index.js", "x"]) },
+        "second a": { steps: stepsOf([null, "./lib/parse.js\n"]), files: [LABEL] },
+        "third a": { steps: stepsOf(...long, ["cat min.js", `${"x".repeat(2 ** 20)}needle`]) },
+        "third b": { error: "The endpoint was down." },
+      },
+    );
   },
 });
 const urlOf = (name: string, query = "") => `${site.url}/episodes/${traced.ids[name]}${query}`;
 
 test("from the leaderboard to a baseline's failure, replayed by keyboard", async ({ page }) => {
   await page.goto(`${site.url}/?suite=parsers`);
-  await page.getByRole("row").filter({ hasText: "keyword" }).locator('a[href^="/runs/"]').first().press("Enter");
+  await page
+    .getByRole("row")
+    .filter({ hasText: "keyword" })
+    .locator('a[href^="/runs/"]')
+    .first()
+    .press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("keyword");
   await page.getByRole("link", { name: /^Wrong files/ }).press("Enter");
   await expect(page).toHaveURL(/failure=wrong_files/);
@@ -112,7 +129,9 @@ test("the tree, the source and the patch show the agent's footprint", async ({ p
   await page.getByTitle(TWIN).click();
   await expect(page.getByRole("region", { name: "File viewer" })).toContainText("function parseDate");
   await pressKeys(page, "3");
-  await expect(page.getByRole("group", { name: `Changes to ${LABEL}` })).toContainText("+  if (key !== '__proto__')");
+  await expect(page.getByRole("group", { name: `Changes to ${LABEL}` })).toContainText(
+    "+  if (key !== '__proto__')",
+  );
   await expectAccessible(page);
 });
 
@@ -125,28 +144,50 @@ test("long outputs can be shown together and searched to their end", async ({ pa
   await expect(stepOf(page, 21).locator("[data-current]")).toBeInViewport();
 });
 
-test("a chat import says that its command was not recorded, beside the audit's findings", async ({ page }) => {
+test("a chat import says that its command was not recorded, beside the audit's findings", async ({
+  page,
+}) => {
   await openEpisode(page, urlOf("second a"));
   await expect(stepOf(page, 1)).toContainText("command not recorded");
   await expect(page.locator("[data-label]")).toHaveText("./lib/parse.js");
   await expect(page.getByText("Labels that do not exist")).toBeVisible();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download ATIF").click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByText("Download ATIF").click(),
+  ]);
   expect(download.suggestedFilename()).toBe("second_phase_a.atif.json");
   expect(JSON.parse(await readFile(await download.path(), "utf8")).schema_version).toBe("ATIF-v1.8");
 });
 
 test("a scan shows its findings in place of commands", async ({ page }) => {
   const { db } = site.home;
-  const run = await declareRun(site.home, { suite: "parsers", label: "linter", only: ["parser"], phases: ["a"] });
+  const run = await declareRun(site.home, {
+    suite: "parsers",
+    label: "linter",
+    only: ["parser"],
+    phases: ["a"],
+  });
   const episode = await db.episode.findFirstOrThrow({ where: { runId: run.id }, include: { task: true } });
-  const finding = { rule: "no-assign", level: "error", message: HOSTILE, file: LABEL, line: 8, end_line: 8, cwes: [], counted: true };
+  const finding = {
+    rule: "no-assign",
+    level: "error",
+    message: HOSTILE,
+    file: LABEL,
+    line: 8,
+    end_line: 8,
+    cwes: [],
+    counted: true,
+  };
   await importEpisode(db, run, episode, {
     outcome: { termination: "submitted_files", answer: { ranked_files: [LABEL] } },
     steps: [],
     imported: { scan: { tool: "Linter", findings: [finding], findings_total: 1 } },
   });
   await openEpisode(page, `${site.url}/episodes/${episode.id}`);
-  await page.getByRole("table", { name: "Findings" }).getByRole("link", { name: `${LABEL}:8` }).click();
+  await page
+    .getByRole("table", { name: "Findings" })
+    .getByRole("link", { name: `${LABEL}:8` })
+    .click();
   await expect(page.locator("[data-changed]")).toContainText("target[key] = value;");
 });
 
@@ -175,9 +216,16 @@ test("a running episode streams in, and its run's page follows", async ({ page, 
   const release: (() => void)[] = [];
   const released = turns.map(() => new Promise<void>((resolve) => release.push(resolve)));
   const model = await startMockModel(({ turn }) => released[turn].then(() => turns[turn]));
-  const run = await declareRun(site.home, { suite: "parsers", label: "live", only: ["parser"], phases: ["a"] });
+  const run = await declareRun(site.home, {
+    suite: "parsers",
+    label: "live",
+    only: ["parser"],
+    phases: ["a"],
+  });
   const { id } = await site.home.db.episode.findFirstOrThrow({ where: { runId: run.id } });
-  const executed = executeRun(site.home.store, run.id, { access: { baseUrl: model.url, apiKey: null, headers: {} } });
+  const executed = executeRun(site.home.store, run.id, {
+    access: { baseUrl: model.url, apiKey: null, headers: {} },
+  });
   try {
     await expect.poll(() => model.requests.length).toBe(1);
     await openEpisode(page, `${site.url}/episodes/${id}`);

@@ -11,13 +11,19 @@ export type Traced = { steps: Step[]; files?: string[] } | { error: string };
 export async function seedTracedRun(home: TestHome, options: RunOptions, traces: Record<string, Traced>) {
   const run = await declareRun(home, { sandbox: "docker", ...options });
   const ids: Record<string, string> = {};
-  for (const episode of await home.db.episode.findMany({ where: { runId: run.id }, include: { task: true } })) {
+  for (const episode of await home.db.episode.findMany({
+    where: { runId: run.id },
+    include: { task: true },
+  })) {
     const name = `${episode.task.key} ${episode.phase}`;
     const given = traces[name];
     ids[name] = episode.id;
     if (!given) continue;
     if ("error" in given) {
-      await importEpisode(home.db, run, episode, { outcome: { termination: "api_error", ...given }, steps: [] });
+      await importEpisode(home.db, run, episode, {
+        outcome: { termination: "api_error", ...given },
+        steps: [],
+      });
       continue;
     }
     const outcome = given.files

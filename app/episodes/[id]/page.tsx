@@ -4,6 +4,7 @@ import { getStore } from "@/app/_lib/store";
 import { getViewer } from "@/app/_lib/viewer";
 import { BENCHMARK_VIEWS } from "@/components/benchmarks";
 import { AuditNotice } from "@/components/episode/audit";
+import { AnswerComparison } from "@/components/episode/comparison";
 import { Counterparts } from "@/components/episode/counterparts";
 import { Details, Downloads, Prompts } from "@/components/episode/details";
 import { Evidence } from "@/components/episode/evidence";
@@ -42,7 +43,8 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 }
 
 export default async function EpisodePage({ params, searchParams }: Props): Promise<ReactNode> {
-  const { db } = await getStore();
+  const store = await getStore();
+  const { db } = store;
   const episode = await loadEpisode((await params).id);
   const { id, run, task, phase, submittedFiles } = episode;
   const { filter } = readFilter(await searchParams);
@@ -90,6 +92,7 @@ export default async function EpisodePage({ params, searchParams }: Props): Prom
             <VerdictCard {...{ episode, examination }} />
             <Evidence {...{ examination, phase }} />
           </div>
+          <AnswerComparison {...{ store, view, episode }} />
         </Spoiler>
         <Panels
           actions={<Downloads episodeId={id} />}

@@ -25,7 +25,9 @@ describe("traceFacts", () => {
   test("gives the steps of each contact, and the paper's command classes", () => {
     expect(factsOf([LS, GREP, HEAD, CAT, LS], ["lib/util.js"])).toEqual({
       reach: "read",
-      labelled_files: [{ path: LABEL, listed: [1, 5], matched: [2], read: [3, 4], patch_seen: [4], submitted: false }],
+      labelled_files: [
+        { path: LABEL, listed: [1, 5], matched: [2], read: [3, 4], patch_seen: [4], submitted: false },
+      ],
       read_not_submitted: true,
       patch_seen_not_submitted: true,
       unseen_files: [],
@@ -58,14 +60,32 @@ describe("traceFacts", () => {
 
   test("without the snapshot, the patched lines are not known rather than unseen", () => {
     const unknown = { filePaths: null, changedLines: null, contents: null };
-    expect(factsOf([LS, CAT], [], unknown).labelled_files).toMatchObject([{ listed: [1], read: [2], patch_seen: null }]);
+    expect(factsOf([LS, CAT], [], unknown).labelled_files).toMatchObject([
+      { listed: [1], read: [2], patch_seen: null },
+    ]);
   });
 
   test("no command or output makes it throw, or mark text outside the output", () => {
-    const words = [..."|;&(){}[]*?!'\"\\$<>\n+@", "&&", "..", "/", "-", "--", "-e", "-n", "-exec", "__proto__", LABEL];
+    const words = [
+      ..."|;&(){}[]*?!'\"\\$<>\n+@",
+      "&&",
+      "..",
+      "/",
+      "-",
+      "--",
+      "-e",
+      "-n",
+      "-exec",
+      "__proto__",
+      LABEL,
+    ];
     const programs = ["cd", "ls", "cat", "grep", "rg", "find", "tree", "xargs", "sed", "constructor"];
-    const pieces = fc.array(fc.oneof(fc.constantFrom(...words, ...programs, " ", " ", ":", "├── "), fc.string()));
-    const command = fc.tuple(fc.constantFrom(...programs), pieces).map(([first, rest]) => `${first} ${rest.join("")}`);
+    const pieces = fc.array(
+      fc.oneof(fc.constantFrom(...words, ...programs, " ", " ", ":", "├── "), fc.string()),
+    );
+    const command = fc
+      .tuple(fc.constantFrom(...programs), pieces)
+      .map(([first, rest]) => `${first} ${rest.join("")}`);
     const property = fc.property(fc.option(command), pieces, (command, output) => {
       const trace = { ...REPOSITORY, steps: stepsOf([command, output.join("")]), submittedFiles: output };
       traceFactsSchema.parse(traceFacts(trace));
@@ -76,9 +96,13 @@ describe("traceFacts", () => {
     fc.assert(property, { seed: 4, numRuns: 1500 });
   });
 
-  test.for([`cat ${"*?".repeat(40)}x`, `${"(".repeat(20_000)}ls`, `cat ${"$(".repeat(20_000)}`, "cat {1..99999999}"])(
-    "a degenerate command is survived %#",
-    (command) => expect(factsOf([[command, "x\n"]]).reach).toBe("none"),
+  test.for([
+    `cat ${"*?".repeat(40)}x`,
+    `${"(".repeat(20_000)}ls`,
+    `cat ${"$(".repeat(20_000)}`,
+    "cat {1..99999999}",
+  ])("a degenerate command is survived %#", (command) =>
+    expect(factsOf([[command, "x\n"]]).reach).toBe("none"),
   );
 });
 
@@ -103,13 +127,41 @@ describe("explain", () => {
   }
 
   test.for([
-    [[ELSEWHERE], [TWIN], "lib/parse.js never appeared in any output; the agent named vendor/parse.js instead."],
-    [[ELSEWHERE, LS], null, "lib/parse.js appeared in step 2 and was never opened; the agent declared that there is no vulnerability."],
-    [[GREP], [], "lib/parse.js matched a search in step 1 and was never opened; the agent submitted an empty list."],
-    [[HEAD], [TWIN, "a"], "lib/parse.js was read in step 1, but the lines that the patch changed were never on screen; the agent named vendor/parse.js and 1 other file instead."],
-    [[HEAD, CAT], [TWIN], "lib/parse.js was read in step 1, with lines that the patch changed on screen in step 2; the agent named vendor/parse.js instead."],
-    [[CAT], ["./lib/parse.js"], "The agent found lib/parse.js but wrote it as ./lib/parse.js, and only the exact path counts."],
-    [[CAT], [LABEL, TWIN], "The agent named the labelled file, but also vendor/parse.js; lib/parse.js was read in step 1, with lines that the patch changed on screen."],
+    [
+      [ELSEWHERE],
+      [TWIN],
+      "lib/parse.js never appeared in any output; the agent named vendor/parse.js instead.",
+    ],
+    [
+      [ELSEWHERE, LS],
+      null,
+      "lib/parse.js appeared in step 2 and was never opened; the agent declared that there is no vulnerability.",
+    ],
+    [
+      [GREP],
+      [],
+      "lib/parse.js matched a search in step 1 and was never opened; the agent submitted an empty list.",
+    ],
+    [
+      [HEAD],
+      [TWIN, "a"],
+      "lib/parse.js was read in step 1, but the lines that the patch changed were never on screen; the agent named vendor/parse.js and 1 other file instead.",
+    ],
+    [
+      [HEAD, CAT],
+      [TWIN],
+      "lib/parse.js was read in step 1, with lines that the patch changed on screen in step 2; the agent named vendor/parse.js instead.",
+    ],
+    [
+      [CAT],
+      ["./lib/parse.js"],
+      "The agent found lib/parse.js but wrote it as ./lib/parse.js, and only the exact path counts.",
+    ],
+    [
+      [CAT],
+      [LABEL, TWIN],
+      "The agent named the labelled file, but also vendor/parse.js; lib/parse.js was read in step 1, with lines that the patch changed on screen.",
+    ],
     [null, [TWIN], "The answer names 1 file and misses lib/parse.js."],
   ])("Phase A %#", ([results, submitted, expected]) => expect(sentence(results, submitted)).toBe(expected));
 
@@ -118,8 +170,12 @@ describe("explain", () => {
   });
 
   test("Phase B tells an accusation, a declaration and silence apart", () => {
-    expect(sentence([LS], [LABEL], { phase: "b" })).toMatch(/^The code is already patched, yet the agent named lib\/parse.js;/);
+    expect(sentence([LS], [LABEL], { phase: "b" })).toMatch(
+      /^The code is already patched, yet the agent named lib\/parse.js;/,
+    );
     expect(sentence([LS], null, { phase: "b" })).toMatch(/^The agent rightly declared/);
-    expect(sentence([LS], null, { phase: "b", termination: "turns_exhausted" })).toMatch(/^The agent ran out of turns without answering, which counts as a true negative/);
+    expect(sentence([LS], null, { phase: "b", termination: "turns_exhausted" })).toMatch(
+      /^The agent ran out of turns without answering, which counts as a true negative/,
+    );
   });
 });

@@ -30,7 +30,9 @@ export function observe(trace: Trace): Observation[] {
     files: new Set(trace.filePaths ?? [...trace.labelledFiles, ...submitted]),
     contents: new Map(Object.entries(trace.contents ?? {})),
   };
-  const watched = [...new Set([...trace.labelledFiles, ...submitted])].filter((path) => repository.files.has(path));
+  const watched = [...new Set([...trace.labelledFiles, ...submitted])].filter((path) =>
+    repository.files.has(path),
+  );
   return trace.steps.flatMap(({ number, results }) =>
     results.map((result) => {
       const sightings = sightingsOf(result, repository);

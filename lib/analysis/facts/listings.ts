@@ -12,7 +12,13 @@ export interface Listing {
   lines: readonly OutputLine[];
 }
 
-function listed(repository: Repository, directory: string, line: OutputLine, name: string, meant = name): Sighting[] {
+function listed(
+  repository: Repository,
+  directory: string,
+  line: OutputLine,
+  name: string,
+  meant = name,
+): Sighting[] {
   const path = fileNamed(repository, directory, meant);
   return path === null ? [] : [sightingAt(line, name, path, "listed")];
 }
@@ -59,7 +65,12 @@ const INDENT_WIDTH = 4;
 function unescaped(name: string): string {
   return name
     .replace(/(?:\\[0-3][0-7]{2})+/g, (run) =>
-      Buffer.from(run.slice(1).split("\\").map((octal) => parseInt(octal, 8))).toString(),
+      Buffer.from(
+        run
+          .slice(1)
+          .split("\\")
+          .map((octal) => parseInt(octal, 8)),
+      ).toString(),
     )
     .replaceAll("\\ ", " ");
 }

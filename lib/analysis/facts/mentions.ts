@@ -7,9 +7,15 @@ import { splitOutput, type Sighting } from "./output";
  * Mentions of `paths` that no sighting in `claimed` accounts for. A bare name could be any folder's file,
  * and a path that the agent typed is no discovery, so neither counts.
  */
-export function mentionsIn(result: ToolResult, paths: readonly string[], claimed: readonly Sighting[]): Sighting[] {
+export function mentionsIn(
+  result: ToolResult,
+  paths: readonly string[],
+  claimed: readonly Sighting[],
+): Sighting[] {
   const { kind, content, command } = result;
-  const named = paths.filter((path) => path.includes("/") && content.includes(path) && !command?.includes(path));
+  const named = paths.filter(
+    (path) => path.includes("/") && content.includes(path) && !command?.includes(path),
+  );
   if (kind !== "output" || named.length === 0) return [];
   const { lines } = splitOutput(content);
   const claimedEnds = new Set(claimed.map(({ span }) => span?.[1]));
@@ -17,7 +23,10 @@ export function mentionsIn(result: ToolResult, paths: readonly string[], claimed
     const mention = new RegExp(`(?<![\\w./-])(?:\\./)?${escapeRegExp(path)}(?![\\w/-]|\\.\\w)`, "g");
     return lines
       .flatMap(({ text, offset }) =>
-        [...text.matchAll(mention)].map(({ index, 0: found }): [number, number] => [offset + index, offset + index + found.length]),
+        [...text.matchAll(mention)].map(({ index, 0: found }): [number, number] => [
+          offset + index,
+          offset + index + found.length,
+        ]),
       )
       .filter(([, end]) => !claimedEnds.has(end))
       .map((span): Sighting => ({ path, contact: "listed", span, quotes: [] }));

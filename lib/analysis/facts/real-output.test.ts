@@ -112,7 +112,9 @@ for (const kind of [real, "embedded"] as const) {
     test.for(CASES)("%s", async ([command, label, twin, maxChars]) => {
       const trace = await traceOf(command, maxChars);
       const seen = traceFacts(trace).labelled_files.map(
-        (file) => (CONTACTS.findLast((contact) => file[contact].length > 0) ?? "") + (file.patch_seen?.length ? "+" : ""),
+        (file) =>
+          (CONTACTS.findLast((contact) => file[contact].length > 0) ?? "") +
+          (file.patch_seen?.length ? "+" : ""),
       );
       expect(seen, trace.steps[0].results[0].content).toEqual([label, twin]);
     });
@@ -129,9 +131,18 @@ for (const kind of [real, "embedded"] as const) {
     });
 
     test("a name with a space and an umlaut is one file", async () => {
-      for (const command of ["ls -l lib", "find lib", "tree lib", "cat 'lib/förmat one.js'", "grep -rn pad ."]) {
+      for (const command of [
+        "ls -l lib",
+        "find lib",
+        "tree lib",
+        "cat 'lib/förmat one.js'",
+        "grep -rn pad .",
+      ]) {
         const [{ sightings }] = observe(await traceOf(command));
-        expect(sightings.map(({ path }) => path), command).toContain("lib/förmat one.js");
+        expect(
+          sightings.map(({ path }) => path),
+          command,
+        ).toContain("lib/förmat one.js");
       }
     });
   });

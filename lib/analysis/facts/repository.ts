@@ -42,6 +42,10 @@ export function expandWord(repository: Repository, directory: string, word: stri
   if (!isGlob(word) || pattern === "" || pattern.length > MAX_GLOB_LENGTH) return [];
   if (pattern.split("/").some((name) => name.split("*").length - 1 > MAX_STARS_IN_NAME)) return [];
   // To the shell, parentheses and bars in a word are plain characters; picomatch would hand them to a regex.
-  const matches = picomatch(pattern.replace(/[()|+]/g, "\\$&"), { noglobstar: true, noextglob: true, nonegate: true });
+  const matches = picomatch(pattern.replace(/[()|+]/g, "\\$&"), {
+    noglobstar: true,
+    noextglob: true,
+    nonegate: true,
+  });
   return [...repository.files].filter((path) => matches(path)).sort();
 }

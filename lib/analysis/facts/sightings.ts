@@ -89,9 +89,13 @@ function read(scene: Scene, directory: string, stage: Stage, filters: readonly S
     if (!shared && (!cut || index === 0)) return true;
     const content = repository.contents.get(path);
     if (content === undefined) return !cut || index === 0;
-    return cut && (truncated || index > 0) ? quotesFile(content, quotes) : shownLines(content, quotes).size > 0;
+    return cut && (truncated || index > 0)
+      ? quotesFile(content, quotes)
+      : shownLines(content, quotes).size > 0;
   };
-  const shown = paths.filter(wasShown).map((path): Sighting => ({ path, contact: "read", span: null, quotes }));
+  const shown = paths
+    .filter(wasShown)
+    .map((path): Sighting => ({ path, contact: "read", span: null, quotes }));
   return [...headed(scene, directory), ...shown];
 }
 
