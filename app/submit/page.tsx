@@ -20,7 +20,9 @@ export const metadata: Metadata = { title: "Submit a model" };
 
 const LOCAL_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
-export default async function SubmitPage(): Promise<ReactNode> {
+export default async function SubmitPage(props: {
+  searchParams: Promise<{ suite?: unknown }>;
+}): Promise<ReactNode> {
   const [{ db }, viewer] = [await getStore(), await getViewer()];
   const [first, ...others] = await readOffers(db, viewer);
   const own = await findSubmissionsByToken(db, tokensInCookie((await cookies()).get(LINKS_COOKIE)?.value));
@@ -43,6 +45,7 @@ export default async function SubmitPage(): Promise<ReactNode> {
       {first ? (
         <SubmitForm
           offers={[first, ...others]}
+          suite={(await props.searchParams).suite}
           isMaintainer={viewer.isMaintainer}
           offersBaseline={isLocal || viewer.isMaintainer}
           keyIdleHours={readSubmissionSettings().keyIdleHours}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { InputField, SelectField } from "@/components/ui/field";
 import { formatCountOf } from "@/lib/format";
 import { MAX_CONCURRENCY, MAX_REPEATS } from "@/lib/submissions/limits";
+import { TASK_TITLES } from "@/lib/benchmarks/vulngym/questions";
 import type { Offer } from "@/lib/submissions/offers";
 import { chosenVariant, type FormFields } from "./form-values";
 
@@ -72,7 +73,7 @@ export function RunFields({
         >
           {offer.variants.map(({ task }) => (
             <option key={task} value={task ?? ""}>
-              {task?.toUpperCase()}
+              {task && TASK_TITLES[task]}
             </option>
           ))}
         </SelectField>

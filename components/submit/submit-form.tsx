@@ -16,10 +16,13 @@ import { useFields, useIsInteractive } from "./use-fields";
 
 interface Props extends EndpointOptions {
   offers: [Offer, ...Offer[]];
+  /** The suite that a link asked for. */
+  suite?: unknown;
 }
 
-export function SubmitForm({ offers, ...options }: Props): ReactNode {
-  const [fields, form] = useFields({ ...BLANK_FORM, suite: offers[0].suite });
+export function SubmitForm({ offers, suite: asked, ...options }: Props): ReactNode {
+  const first = offers.find(({ suite }) => suite === asked) ?? offers[0];
+  const [fields, form] = useFields({ ...BLANK_FORM, suite: first.suite });
   const [sending, setSending] = useState(false);
   const interactive = useIsInteractive();
   const offer = offers.find(({ suite }) => suite === fields.values.suite) ?? offers[0];

@@ -53,6 +53,8 @@ export type Variant = Pick<Protocol, "context" | "task">;
 export interface Benchmark {
   readonly name: BenchmarkName;
   readonly phases: readonly Phase[];
+  /** What `--task` chooses from; a lone null where there is no choice. */
+  readonly variantTasks: readonly Variant["task"][];
   readonly allowedPrograms: readonly string[];
   readonly budgets: Budgets;
   /** `seed` differs by episode and repeat, and is the same on every rerun. */

@@ -1,5 +1,5 @@
 import { benchmarkNamed } from "@/lib/benchmarks";
-import { VULNGYM_TASKS, type Phase, type Protocol } from "@/lib/benchmarks/protocol";
+import type { Phase, Protocol } from "@/lib/benchmarks/protocol";
 import type { Queries } from "@/lib/db/types";
 import type { Viewer } from "@/lib/runs/visibility";
 import { listSuites } from "@/lib/suites/find";
@@ -23,7 +23,7 @@ export async function readOffers(db: Queries, viewer: Viewer): Promise<Offer[]> 
   });
   return suites.map(({ name, benchmark: benchmarkName, tasks }) => {
     const benchmark = benchmarkNamed(benchmarkName);
-    const variants = (benchmark.name === "vulngym" ? VULNGYM_TASKS : [null]).map((task) => {
+    const variants = benchmark.variantTasks.map((task) => {
       const variant = benchmark.variant({ task });
       const episodes = { a: 0, b: 0 };
       for (const { phase } of tasks.flatMap((one) => benchmark.questions(one, variant))) episodes[phase]++;

@@ -56,7 +56,11 @@ export function episodesIn({ difficulty }: View, runIds: string[]): Prisma.Episo
   };
 }
 
-async function readStandings(db: Queries, runs: ListedRun[], view: VulnGymBoard["view"]): Promise<Standing[]> {
+async function readStandings(
+  db: Queries,
+  runs: ListedRun[],
+  view: VulnGymBoard["view"],
+): Promise<Standing[]> {
   const groups = await db.episode.groupBy({
     by: ["runId", "failureClass"],
     where: episodesIn(
@@ -79,7 +83,10 @@ async function readStandings(db: Queries, runs: ListedRun[], view: VulnGymBoard[
       run,
       figures,
       tokens: total(({ _count }) => _count.promptTokens) === episodes ? tokens / episodes : null,
-      failures: view.task === "t1" ? figures : Object.fromEntries(own.map(({ failureClass, _count }) => [failureClass ?? "", _count._all])),
+      failures:
+        view.task === "t1"
+          ? figures
+          : Object.fromEntries(own.map(({ failureClass, _count }) => [failureClass ?? "", _count._all])),
     };
   });
   const scoreOf = ({ figures }: { figures: Figures }): number => figures[RATES[view.task][0].key] ?? 0;

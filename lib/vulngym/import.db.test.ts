@@ -27,7 +27,13 @@ test("one model is ranked once for each scaffold, overall and by difficulty", as
   const board = await readVulnGymBoard(home.db, {});
   expect(presentBoard(board).items).toMatchObject([
     { rank: 1, scaffold: "Claude Code", advisory_recall: 1, tokens_per_episode: null },
-    { rank: 2, scaffold: "OpenHands", advisory_recall: 0.5, tokens_per_episode: 2200, provenance: "reported" },
+    {
+      rank: 2,
+      scaffold: "OpenHands",
+      advisory_recall: 0.5,
+      tokens_per_episode: 2200,
+      provenance: "reported",
+    },
   ]);
   const { run, failures } = board.standings[1];
   expect(failures).toMatchObject({ entry_point_missed: 1, no_findings: 1, wrong_files: 0 });
@@ -36,7 +42,9 @@ test("one model is ranked once for each scaffold, overall and by difficulty", as
     { label: "Turn 2", counts: { read: 1 } },
     { label: "Turn 3", counts: { other: 1 } },
   ]);
-  expect(await readActionMix(home.db, run, { difficulty: "hard" })).toMatchObject([{ counts: { explore: 0 } }]);
+  expect(await readActionMix(home.db, run, { difficulty: "hard" })).toMatchObject([
+    { counts: { explore: 0 } },
+  ]);
 
   expect(presentBoard(await readVulnGymBoard(home.db, { difficulty: "easy" })).items).toMatchObject([
     { rank: 1, entry_recall: 0.5 },

@@ -8,7 +8,10 @@ afterEach(() => vi.unstubAllEnvs());
 async function readPinned(files: Record<string, object[]>) {
   const server = await startFileServer(
     Object.fromEntries(
-      Object.entries(files).map(([name, rows]) => [`/${PINNED_DATA}/${name}.jsonl`, `\uFEFF${jsonLines(rows)}`]),
+      Object.entries(files).map(([name, rows]) => [
+        `/${PINNED_DATA}/${name}.jsonl`,
+        `\uFEFF${jsonLines(rows)}`,
+      ]),
     ),
   );
   vi.stubEnv("VLOC_GITHUB_RAW_URL", server.url);
@@ -27,7 +30,7 @@ test("the pinned files give one task an advisory, titled from the reports", asyn
 });
 
 test.each([
-  [{ entries }, "reports.jsonl (HTTP 404"],
+  [{ entries }, "reports.jsonl (the server answered 404)"],
   [{ entries, reports: reports.slice(1) }, "reports.jsonl has no line for GHSA-AAAA"],
   [{ entries: [{ ...entries[0], commit: "--upload-pack=x" }], reports }, "a commit of 40 digits"],
 ])("files that do not make a suite say why", async (files, message) => {

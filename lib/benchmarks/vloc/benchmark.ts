@@ -20,6 +20,7 @@ function weaknessText(task: Task, context: Protocol["context"]): string {
 export const vloc: Benchmark = {
   name: "vloc",
   phases: PHASES,
+  variantTasks: [null],
   allowedPrograms: ALLOWED_PROGRAMS,
   budgets: { max_turns: 20, max_terminal_calls: 15, command_timeout_s: 10 },
   baselines: VLOC_BASELINES,

@@ -2,6 +2,7 @@ import { makeBaseline } from "@/lib/agent/baselines/baseline";
 import type { Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { maskPaths } from "../mask-paths";
+import { VULNGYM_TASKS } from "../protocol";
 import type { Benchmark, Variant } from "../types";
 import { sayWording } from "../wording";
 import { advisoryOf, filesOf, nodesOf } from "./advisory";
@@ -28,6 +29,7 @@ function givenValues(task: Task, asked: Asked): Record<string, string> {
 export const vulngym: Benchmark = {
   name: "vulngym",
   phases: ["a"],
+  variantTasks: VULNGYM_TASKS,
   allowedPrograms: ALLOWED_PROGRAMS,
   budgets: { max_turns: 60, max_terminal_calls: 50, command_timeout_s: 10 },
   baselines: { keyword: () => makeBaseline(keyword) },

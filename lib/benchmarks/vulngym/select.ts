@@ -1,5 +1,4 @@
 // Which advisories a command works on.
-import type { Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { type Advisory, advisorySchema, type Difficulty, difficultyOf } from "./advisory";
 
@@ -72,7 +71,7 @@ export function selectAdvisories(advisories: readonly Advisory[], filter: Adviso
 }
 
 /** The same for a stored suite. Without a filter it passes any suite's tasks through. */
-export function selectTasks<Selected extends Pick<Task, "details">>(
+export function selectTasks<Selected extends { details?: unknown }>(
   tasks: readonly Selected[],
   filter: AdvisoryFilter,
 ): Selected[] {

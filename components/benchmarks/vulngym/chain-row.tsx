@@ -1,0 +1,93 @@
+import type { ReactNode } from "react";
+import { StepLink, ViewLink } from "@/components/episode/links";
+import { Badge } from "@/components/ui/badge";
+import type { Tone } from "@/components/ui/tone";
+import { Cell, Row } from "@/components/ui/table";
+import {
+  formatLocation,
+  isTooWide,
+  lineDistance,
+  type Location,
+  spanOf,
+} from "@/lib/benchmarks/vulngym/location";
+import { inertText } from "@/lib/episodes/text";
+import { formatCountOf, MISSING } from "@/lib/format";
+import type { ChainRow } from "@/lib/vulngym/chains";
+import type { Evidence } from "@/lib/vulngym/evidence";
+
+/** A model can submit a page of text as a path. */
+const MAX_PATH_CHARS = 300;
+
+const ROLES = { entry_point: "Entry point", trace: "Trace", critical_operation: "Critical operation" };
+
+export interface Witness {
+  evidenceOf(location: Location): Evidence;
+  /** False for an import without a trajectory, where nobody knows what was seen. */
+  hasSteps: boolean;
+}
+
+function Node({ location, witness }: { location: Location; witness: Witness }): ReactNode {
+  const { code, fault, firstSeen } = witness.evidenceOf(location);
+  const file = location.file.slice(0, MAX_PATH_CHARS);
+  return (
+    <>
+      <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+        <ViewLink
+          to={{ panel: "repository", file, line: spanOf(location).start }}
+          className="link-quiet py-1 font-mono wrap-anywhere"
+        >
+          {inertText(formatLocation({ ...location, file }))}
+        </ViewLink>
+        {witness.hasSteps && !fault && (
+          <span className="text-muted">
+            {firstSeen === null ? (
+              "never seen"
+            ) : (
+              <>
+                first seen in <StepLink step={firstSeen} />
+              </>
+            )}
+          </span>
+        )}
+      </div>
+      {fault && <Badge tone="bad">{fault}</Badge>}
+      {code && (
+        <code className="block rounded bg-raised px-2 py-1 font-mono whitespace-pre-wrap wrap-anywhere [font-variant-ligatures:none]">
+          {inertText(code)}
+        </code>
+      )}
+    </>
+  );
+}
+
+function distanceOf({ predicted, labelled, fits, isGiven }: ChainRow): [text: string, tone: Tone] {
+  if (isGiven) return ["given", "neutral"];
+  if (!predicted) return ["missed", "bad"];
+  if (!labelled) return ["extra", "warn"];
+  const distance = lineDistance(predicted, labelled);
+  if (distance === null) return ["other file", "bad"];
+  if (isTooWide(predicted)) return ["range too wide", "bad"];
+  return [`${fits ? "hit" : "miss"}, ${formatCountOf(distance, "line")}`, fits ? "good" : "bad"];
+}
+
+export function NodeRow({ row, witness }: { row: ChainRow; witness: Witness }): ReactNode {
+  const [distance, tone] = distanceOf(row);
+  const cell = (location: Location | null): ReactNode => (
+    <Cell className="w-[42%] min-w-56">{location ? <Node {...{ location, witness }} /> : MISSING}</Cell>
+  );
+  return (
+    <Row className="text-xs *:align-top">
+      <th
+        scope="row"
+        className={`px-3 py-3 ${row.role === "trace" ? "font-normal text-muted" : "font-semibold"}`}
+      >
+        {ROLES[row.role]}
+      </th>
+      {cell(row.predicted)}
+      <Cell className="pt-2.5">
+        <Badge tone={tone}>{distance}</Badge>
+      </Cell>
+      {cell(row.labelled)}
+    </Row>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from "react";
+import { sum } from "simple-statistics";
+import { BarChart } from "@/components/charts/bar-chart";
+import { colorOf } from "@/components/charts/palette";
+import { EmptyState } from "@/components/ui/empty-state";
+import { SelectField } from "@/components/ui/field";
+import { FilterForm } from "@/components/ui/filter-form";
+import { Section } from "@/components/ui/section";
+import { runUrl } from "@/lib/episodes/filter";
+import { formatCount } from "@/lib/format";
+import type { ListedRun } from "@/lib/leaderboard/listed-runs";
+import { ACTIONS, type TurnGroup } from "@/lib/vulngym/actions";
+import { nameOf, type VulnGymBoard, vulngymUrl } from "@/lib/vulngym/board";
+
+interface Props {
+  board: VulnGymBoard;
+  run: ListedRun;
+  mix: TurnGroup[];
+}
+
+export function ActionsChart({ board: { view, standings }, run, mix }: Props): ReactNode {
+  const { task, table, difficulty } = view;
+  const groups = mix.map(({ label, counts }) => {
+    const total = sum(Object.values(counts));
+    const href = runUrl(run.id, { difficulty });
+    const bars = ACTIONS.map((action) => ({ value: counts[action] / total, href }));
+    return { label, note: `n = ${formatCount(total)}`, bars };
+  });
+  const choice = (
+    <FilterForm key={table ?? task} action={vulngymUrl({})} label="Run to chart" className="max-w-72">
+      {Object.entries({ task, table, difficulty }).map(([name, value = ""]) => (
+        <input key={name} type="hidden" {...{ name, value }} />
+      ))}
+      <SelectField label="Run" name="run" defaultValue={run.id}>
+        {standings.map((standing) => (
+          <option key={standing.run.id} value={standing.run.id}>
+            {nameOf(standing.run)}
+          </option>
+        ))}
+      </SelectField>
+    </FilterForm>
+  );
+  return (
+    <Section title="What the agent does" actions={choice}>
+      {groups.length === 0 ? (
+        <EmptyState title="This run has no recorded actions">
+          An import shows them when it is given <code>--trajectories</code>.
+        </EmptyState>
+      ) : (
+        <BarChart
+          title="Actions over turns"
+          description="Each tool call by its first program: explore is find and ls; search is rg and grep; read is cat, head, sed, tail and nl. A rejected or failed call counts as failed."
+          axis={{ label: "Share of tool calls", format: "percent", domain: [0, 1] }}
+          groupLabel="Turns"
+          series={ACTIONS.map((name) => ({ name, color: colorOf(name) }))}
+          groups={groups}
+          isStacked
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from "react";
+import { Whisker } from "@/components/charts/whisker";
+import { ProvenanceBadge } from "@/components/ui/badge";
+import { Section } from "@/components/ui/section";
+import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
+import { RATES } from "@/lib/benchmarks/vulngym/rates";
+import { formatScore } from "@/lib/format";
+import { PAPER_RESULTS } from "@/lib/vulngym/paper";
+
+const REPORTED = RATES.t1.filter(({ key }) => PAPER_RESULTS.some(({ rates }) => key in rates));
+const HIGHEST = Math.max(...PAPER_RESULTS.map(({ rates }) => rates.advisory_recall ?? 0));
+
+export function PaperResults(): ReactNode {
+  return (
+    <Section
+      title="Reported in the paper"
+      description="T1 on the paper’s 31 Hard advisories: Table 2, and Qwen3.5-27B from its text. These figures are not comparable with runs here. The paper’s agents also had each advisory’s description, which the public files lack; it states no budget; and its split of entries by difficulty (278, 56, 46) is not that of the public files."
+    >
+      <Table label="The paper’s results">
+        <TableHead>
+          <HeaderCell>Model</HeaderCell>
+          <HeaderCell>Scaffold</HeaderCell>
+          <HeaderCell className="w-1/4 font-normal max-md:hidden">AR; no intervals were published</HeaderCell>
+          {REPORTED.map(({ key, label, explanation }) => (
+            <HeaderCell key={key} numeric title={explanation}>
+              {label}
+            </HeaderCell>
+          ))}
+          <HeaderCell>Provenance</HeaderCell>
+        </TableHead>
+        <tbody>
+          {PAPER_RESULTS.map(({ model, scaffold, rates }) => (
+            <Row key={model + scaffold} className="*:py-1.5">
+              <th scope="row" className="px-3 font-medium">
+                {model}
+              </th>
+              <Cell>{scaffold}</Cell>
+              <Cell className="max-md:hidden">
+                <Whisker
+                  value={rates.advisory_recall ?? 0}
+                  interval={null}
+                  domain={[0, HIGHEST]}
+                  color="var(--muted)"
+                />
+              </Cell>
+              {REPORTED.map(({ key }) => (
+                <Cell key={key} numeric>
+                  {formatScore(rates[key])}
+                </Cell>
+              ))}
+              <Cell>
+                <ProvenanceBadge provenance="reported" />
+              </Cell>
+            </Row>
+          ))}
+        </tbody>
+      </Table>
+      <p className="mt-3 text-xs text-muted">
+        {REPORTED.map(({ explanation }) => explanation).join(" ")} One advisory is 0.032 of AR, so small gaps
+        may be chance.
+      </p>
+    </Section>
+  );
+}
