@@ -73,7 +73,10 @@ interface Props {
 export function Lines({ label, count, focus = 0, className, children }: Props): ReactNode {
   const pane = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    pane.current?.scrollTo(0, focus * LINE_HEIGHT_PX - pane.current.clientHeight / 3);
+    if (!pane.current) return;
+    const [top, { scrollTop, clientHeight }] = [focus * LINE_HEIGHT_PX, pane.current];
+    const isInSight = top >= scrollTop && top + LINE_HEIGHT_PX <= scrollTop + clientHeight;
+    if (!isInSight) pane.current.scrollTo(0, top - clientHeight / 3);
   }, [focus]);
   const starts = Array.from({ length: Math.ceil(count / BLOCK_LINES) }, (_, index) => index * BLOCK_LINES);
   return (

@@ -21,18 +21,25 @@ interface Props<Data> {
   /** One of the routes below the episode's page. */
   route: "tree" | "file" | "patch";
   query?: object;
+  /** Waits for a pause in typing. */
+  delayMs?: number;
   children(this: void, data: Data): ReactNode;
 }
 
 /** Fetches a part of the snapshot, and says why when it is not available. */
-export function Loaded<Data>({ route, query = {}, children }: Props<Data>): ReactNode {
+export function Loaded<Data>({ route, query = {}, delayMs = 0, children }: Props<Data>): ReactNode {
   const url = `/episodes/${useView().episodeId}/${route}${queryOf(query)}`;
   const [outcome, setOutcome] = useState<Outcome<Data> | null>(null);
   useEffect(() => {
     const stop = new AbortController();
-    void load<Data>(url, stop.signal).then((outcome) => !stop.signal.aborted && setOutcome(outcome));
-    return () => stop.abort();
-  }, [url]);
+    const timer = setTimeout(() => {
+      void load<Data>(url, stop.signal).then((outcome) => !stop.signal.aborted && setOutcome(outcome));
+    }, delayMs);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
+  }, [url, delayMs]);
   if (outcome?.url === url && "data" in outcome) return children(outcome.data);
   return (
     <p role="status" className="px-3 py-1.5 text-muted">

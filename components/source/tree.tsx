@@ -9,6 +9,7 @@ import { formatCount } from "@/lib/format";
 import { Loaded } from "./loaded";
 import { FileMarks, LabelMark, MarksContext } from "./marks";
 
+const TYPING_PAUSE_MS = 150;
 const ROW =
   "flex w-full items-center gap-1.5 rounded px-1.5 py-1 text-left text-xs -outline-offset-2! hover:bg-surface";
 
@@ -89,7 +90,7 @@ interface Props {
 export function Entries({ folder = "", find, from = 0, open }: Props): ReactNode {
   const [wantsMore, setWantsMore] = useState(false);
   return (
-    <Loaded<Listing> route="tree" query={{ folder, find, from }}>
+    <Loaded<Listing> route="tree" query={{ folder, find, from }} delayMs={find ? TYPING_PAUSE_MS : 0}>
       {({ entries, more }) => (
         <>
           {entries.length === 0 && <p className="px-3 py-1.5 text-muted">No file is found.</p>}

@@ -1,4 +1,4 @@
-import type { Step } from "@/lib/agent/trace";
+import type { Ending, Step } from "@/lib/agent/trace";
 import { importEpisode } from "@/lib/runs/import-episode";
 import { settleRun } from "@/lib/runs/settle";
 import type { TestHome } from "./home";
@@ -26,9 +26,9 @@ export async function seedTracedRun(home: TestHome, options: RunOptions, traces:
       });
       continue;
     }
-    const outcome = given.files
-      ? ({ termination: "submitted_files", answer: { ranked_files: given.files } } as const)
-      : ({ termination: "declared_none", answer: {} } as const);
+    const outcome: Ending = given.files
+      ? { termination: "submitted_files", answer: { ranked_files: given.files } }
+      : { termination: "declared_none", answer: {} };
     await importEpisode(home.db, run, episode, { outcome, steps: given.steps });
   }
   await settleRun(home.db, run.id, () => ({ status: "complete", statusReason: null }));

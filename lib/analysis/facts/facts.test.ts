@@ -45,6 +45,13 @@ describe("traceFacts", () => {
     });
   });
 
+  test("a bare name in passing counts as seen, unless a folder holds a namesake", () => {
+    const manifest = [["cat package.json", '{"main": "index.js"}']];
+    expect(factsOf(manifest, ["index.js"]).unseen_files).toEqual([]);
+    const filePaths = [...REPOSITORY.filePaths, "lib/index.js"];
+    expect(factsOf(manifest, ["index.js"], { filePaths }).unseen_files).toEqual(["index.js"]);
+  });
+
   test("a rejected command shows nothing", () => {
     const rejected = { command: CAT[0], kind: "rejected", content: "ERROR: Command rejected — lib/parse.js" };
     expect(factsOf([rejected]).reach).toBe("none");

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Step, ToolResult } from "@/lib/agent/trace";
 import { commandMix, repeatsOf } from "./commands";
-import { mentionsIn } from "./mentions";
+import { mentionsIn, unmistakable } from "./mentions";
 import type { Sighting } from "./output";
 import { resolvePath, type RepositoryFacts } from "./repository";
 import { REACHES, reachOf, type Contact, type FileEvidence, type TraceFacts } from "./schema";
@@ -30,9 +30,7 @@ export function observe(trace: Trace): Observation[] {
     files: new Set(trace.filePaths ?? [...trace.labelledFiles, ...submitted]),
     contents: new Map(Object.entries(trace.contents ?? {})),
   };
-  const watched = [...new Set([...trace.labelledFiles, ...submitted])].filter((path) =>
-    repository.files.has(path),
-  );
+  const watched = unmistakable([...trace.labelledFiles, ...submitted], repository.files);
   return trace.steps.flatMap(({ number, results }) =>
     results.map((result) => {
       const sightings = sightingsOf(result, repository);

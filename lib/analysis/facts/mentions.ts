@@ -3,19 +3,20 @@ import { escapeRegExp } from "@/lib/agent/escape-regexp";
 import type { ToolResult } from "@/lib/agent/trace";
 import { splitOutput, type Sighting } from "./output";
 
-/**
- * Mentions of `paths` that no sighting in `claimed` accounts for. A bare name could be any folder's file,
- * and a path that the agent typed is no discovery, so neither counts.
- */
+/** Those of `paths` whose mention can mean one file only: not `index.js` where a folder has one too. */
+export function unmistakable(paths: readonly string[], files: ReadonlySet<string>): string[] {
+  const hasNamesake = (name: string): boolean => [...files].some((path) => path.endsWith(`/${name}`));
+  return [...new Set(paths)].filter((path) => files.has(path) && (path.includes("/") || !hasNamesake(path)));
+}
+
+/** Mentions of `paths` that no sighting in `claimed` accounts for. A path that the agent typed is no discovery. */
 export function mentionsIn(
   result: ToolResult,
   paths: readonly string[],
   claimed: readonly Sighting[],
 ): Sighting[] {
   const { kind, content, command } = result;
-  const named = paths.filter(
-    (path) => path.includes("/") && content.includes(path) && !command?.includes(path),
-  );
+  const named = paths.filter((path) => content.includes(path) && !command?.includes(path));
   if (kind !== "output" || named.length === 0) return [];
   const { lines } = splitOutput(content);
   const claimedEnds = new Set(claimed.map(({ span }) => span?.[1]));
