@@ -4,12 +4,9 @@ import { createCipheriv, createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Readable } from "node:stream";
 import { execa } from "execa";
 import { note, print, printTable } from "@/cli/output";
-import { contentHash, inCodePointOrder, type ArchiveFile } from "@/lib/snapshots/files";
 import { snapshotIdOf } from "@/lib/snapshots/source";
-import { writeZip } from "@/lib/snapshots/write-zip";
 import { writeManifest } from "@/lib/suites/manifest/write";
 import { packagePath } from "@/sandbox/package-root";
 import { startFileServer } from "@/tests/support/file-server";
@@ -20,29 +17,42 @@ const LIMIT_MB = 400;
 const FILE_BYTES = 2 ** 14;
 const LABEL = "src/handler.go";
 
+type Files = Map<string, Buffer>;
+
 /** A quarter of it is noise, so that it compresses about as source code does. */
-function* contentOf(path: string, size: number): Iterable<Buffer> {
-  const noise = createCipheriv("aes-128-ctr", createHash("md5").update(path).digest(), Buffer.alloc(16));
-  for (let written = 0; written < size; written += FILE_BYTES) {
-    const chunk = Buffer.alloc(FILE_BYTES, "if err != nil {\n\treturn err\n}\n");
-    noise.update(Buffer.alloc(FILE_BYTES / 4)).copy(chunk);
-    yield chunk;
-  }
+function contentOf(size: number): Buffer {
+  const noise = createCipheriv("aes-128-ctr", Buffer.alloc(16), Buffer.alloc(16));
+  const content = Buffer.alloc(size, "if err != nil {\n\treturn err\n}\n");
+  for (let at = 0; at < size; at += FILE_BYTES) noise.update(Buffer.alloc(FILE_BYTES / 4)).copy(content, at);
+  return content;
 }
 
 /** Many small files, and one that holds a fifth of the bytes. */
-function filesOf(megabytes: number, labelText: string): ArchiveFile[] {
-  const file = (path: string, size: number, read = () => contentOf(path, size)): ArchiveFile => ({
-    path,
-    size,
-    fingerprint: path,
-    read: () => Readable.from(read()),
-  });
-  const small = Array.from({ length: (megabytes * MB * 0.8) / FILE_BYTES }, (_, index) =>
-    file(`pkg/module-${index % 500}/internal/file-${index}.go`, FILE_BYTES),
-  );
-  const label = file(LABEL, labelText.length, () => [Buffer.from(labelText)]);
-  return inCodePointOrder([...small, label, file("assets/large.bin", megabytes * MB * 0.2)]);
+function filesOf(megabytes: number): Files {
+  const small = contentOf(FILE_BYTES);
+  const files: Files = new Map([["assets/large.bin", contentOf(megabytes * MB * 0.2)]]);
+  for (let index = 0; index < (megabytes * MB * 0.8) / FILE_BYTES; index++) {
+    files.set(`pkg/module-${index % 500}/internal/file-${index}.go`, small);
+  }
+  return files;
+}
+
+/** Has git write the zip, as it does at GitHub, and returns the content hash. */
+async function archive(files: Files, zip: string): Promise<string> {
+  const git = (args: string[], input?: Buffer) =>
+    execa("git", [`--git-dir=${zip}.git`, "-c", "core.compression=0", ...args], { input });
+  await git(["init", "--bare"]);
+  const blobs = new Map<Buffer, string>();
+  for (const content of new Set(files.values())) {
+    blobs.set(content, (await git(["hash-object", "-w", "--stdin"], content)).stdout);
+  }
+  const sorted = [...files].sort(([a], [b]) => (a < b ? -1 : 1));
+  const index = sorted.map(([path, content]) => `100644 ${blobs.get(content)}\t${path}\n`).join("");
+  await git(["update-index", "--index-info"], Buffer.from(index));
+  await git(["archive", "-1", "--prefix=top/", `--output=${zip}`, (await git(["write-tree"])).stdout]);
+  return sorted
+    .reduce((hash, [path, content]) => hash.update(path).update(content), createHash("md5"))
+    .digest("hex");
 }
 
 async function peakOf(args: string[], env: Record<string, string>): Promise<number> {
@@ -58,34 +68,34 @@ async function peakOf(args: string[], env: Record<string, string>): Promise<numb
 async function measure(home: string, megabytes: number): Promise<{ files: number; peaks: number[] }> {
   const github = await startFileServer();
   const repository = `example/size-${megabytes}`;
-  async function publish(commit: string, files: ArchiveFile[]) {
-    const zip = join(home, `${commit}.zip`);
-    await writeZip(
-      zip,
-      files.map((file) => ({ ...file, path: `top/${file.path}` })),
-    );
+  const files = filesOf(megabytes);
+  async function publish(commit: string) {
+    const zip = join(home, `${megabytes}-${commit}.zip`);
     github.routes[`/${repository}/archive/${commit}.zip`] = (_, response) =>
       createReadStream(zip).pipe(response);
-    return { id: snapshotIdOf(await contentHash(files)), source: { kind: "local" as const } };
+    const hash = await archive(new Map(files).set(LABEL, Buffer.from(commit)), zip);
+    return { id: snapshotIdOf(hash), source: { kind: "local" as const } };
   }
   try {
     note(`Making two snapshots of ${megabytes} MB.`);
     const details = { vulnerable_commit: "a".repeat(40), patched_commit: "b".repeat(40) };
-    const files = filesOf(megabytes, "vulnerable\n");
-    const vulnerable = await publish(details.vulnerable_commit, files);
-    const patched = await publish(details.patched_commit, filesOf(megabytes, "patched\n"));
+    const [vulnerable, patched] = await Promise.all([
+      publish(details.vulnerable_commit),
+      publish(details.patched_commit),
+    ]);
     const task = { key: `mb${megabytes}`, repository, ecosystem: "go", labelledFiles: [LABEL] };
     const manifest = join(home, "manifest.csv");
     await writeFile(manifest, writeManifest([{ ...task, vulnerable, patched, details }]));
 
-    note("Syncing and unpacking them.");
+    note("Syncing them.");
     const env = { VLOC_HOME: home, VLOC_GITHUB_URL: github.url, DATABASE_URL: "" };
     const sync = await peakOf(["tasks", "sync", task.key, "--manifest", manifest], env);
+    note(`Synced, at a peak of ${sync.toFixed(0)} MB.`);
     const unpack = await peakOf(
       ["tasks", "checkout", task.key, join(home, "unpacked"), "--phases", "a"],
       env,
     );
-    return { files: files.length, peaks: [sync, unpack] };
+    return { files: files.size + 1, peaks: [sync, unpack] };
   } finally {
     github.close();
   }
