@@ -13,14 +13,16 @@ import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { readBoard } from "@/lib/leaderboard/board";
+import { otherBoard } from "@/lib/leaderboard/suites";
 import { boardUrl, viewSchema } from "@/lib/leaderboard/view";
 import { readStarterStatus } from "@/lib/runs/starter-status";
 import { getStore } from "./_lib/store";
 
 export default async function LeaderboardPage(props: { searchParams: Promise<unknown> }): Promise<ReactNode> {
   const view = viewSchema.parse(await props.searchParams);
-  if (view.suite === "vulngym") redirect("/vulngym");
   const { db } = await getStore();
+  const elsewhere = await otherBoard(db, view.suite, "page");
+  if (elsewhere) redirect(elsewhere);
   const [board, starter] = await Promise.all([readBoard(db, view), readStarterStatus(db)]);
   const tabs = board.suites.map(({ name }) => ({
     label: name,

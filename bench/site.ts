@@ -1,17 +1,21 @@
 // Page times with one run, at the paper's volume and at ten times its episodes; readers during a sweep; script size.
-// Usage: npm run build, then VLOC_TEST_DATABASE_URL=postgres://… npx tsx bench/site.ts (a superuser; about 4 GB of disk)
+// Usage: npm run build, then VLOC_TEST_DATABASE_URL=postgres://… npx tsx bench/site.ts [--quick] (a superuser; about 4 GB of disk)
 import pLimit from "p-limit";
 import { quantile } from "simple-statistics";
 import { note, print, printTable } from "@/cli/output";
 import { formatCount } from "@/lib/format";
 import { makeHome, type TestHome } from "@/tests/support/home";
 import { startSite } from "@/tests/support/site";
-import { readDuringSweep, READERS } from "./site/readers";
+import { readDuringSweep } from "./site/readers";
 import { scriptKilobytes, timePair, timeRequest } from "./site/timing";
 import { addEarlierRun, addModel, runId, settleVolume, startVolume } from "./site/volume";
 
-const MODELS = Array.from({ length: 31 }, (_, model) => model);
-const EARLIER_ROUNDS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+// --quick only checks that the benchmark works.
+const isQuick = process.argv.includes("--quick");
+const MODELS = Array.from({ length: isQuick ? 2 : 31 }, (_, model) => model);
+const EARLIER_ROUNDS = isQuick ? [1] : [1, 2, 3, 4, 5, 6, 7, 8, 9];
+const SAMPLES = isQuick ? 1 : 21;
+const READERS = isQuick ? 3 : 50;
 
 const LISTS = {
   leaderboard: "/",
@@ -31,7 +35,8 @@ type Times = Awaited<ReturnType<typeof timePair>>;
 
 async function timePages(control: string, subject: string): Promise<Times[]> {
   const times = [];
-  for (const path of Object.values(PAGES)) times.push(await timePair(control + path, subject + path));
+  for (const path of Object.values(PAGES))
+    times.push(await timePair(control + path, subject + path, SAMPLES));
   return times;
 }
 
@@ -51,7 +56,8 @@ async function sizeOf({ db }: TestHome): Promise<string> {
 }
 
 const server = process.env.VLOC_TEST_DATABASE_URL;
-if (!server) throw new Error("Set VLOC_TEST_DATABASE_URL to a Postgres server on which databases may be made.");
+if (!server)
+  throw new Error("Set VLOC_TEST_DATABASE_URL to a Postgres server on which databases may be made.");
 const [smallHome, largeHome] = [await makeHome(server), await makeHome(server)];
 const sites: Awaited<ReturnType<typeof startSite>>[] = [];
 try {
@@ -82,16 +88,27 @@ try {
     ["Page", "One run, ms", "Paper, ms", "Paper ÷ one run (≤ 3)", "Tenfold ÷ paper (≤ 1.5)"],
     Object.keys(PAGES).map((page, at) => {
       // The two volumes are timed minutes apart, so each is taken against the one-run site of its moment.
-      const [first = NaN, second = NaN] = [paper[at], tenfold[at]].map((one) => one && one.subject / one.control);
+      const [first = NaN, second = NaN] = [paper[at], tenfold[at]].map(
+        (one) => one && one.subject / one.control,
+      );
       const times = [paper[at]?.control, paper[at]?.subject].map((ms) => String(ms?.toFixed(0)));
       return [page, ...times, first.toFixed(2), (second / first).toFixed(2)];
     }),
   );
-  print(`No list read a step. The first leaderboard after a start, with nothing cached, took ${coldMs.toFixed(0)} ms.`);
-  print(`The leaderboard loads ${(await scriptKilobytes(subject)).toFixed(0)} KB of gzipped scripts before its charts (≤ 200).`);
+  print(
+    `No list read a step. The first leaderboard after a start, with nothing cached, took ${coldMs.toFixed(0)} ms.`,
+  );
+  print(
+    `The leaderboard loads ${(await scriptKilobytes(subject)).toFixed(0)} KB of gzipped scripts before its charts (≤ 200).`,
+  );
 
   note(`Sending ${READERS} readers during a sweep…`);
-  const { milliseconds, failures, scoredMeanwhile } = await readDuringSweep(largeHome, subject, Object.values(PAGES));
+  const { milliseconds, failures, scoredMeanwhile } = await readDuringSweep(
+    largeHome,
+    subject,
+    Object.values(PAGES),
+    READERS,
+  );
   const [middle, slow] = quantile(milliseconds, [0.5, 0.95]).map((ms) => ms.toFixed(0));
   print(
     `${READERS} readers: ${failures.length} errors in ${milliseconds.length + failures.length} requests (median ${middle} ms, 95th percentile ${slow} ms), while the sweep scored ${scoredMeanwhile} episodes.`,

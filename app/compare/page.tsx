@@ -44,7 +44,7 @@ function grid(comparison: Comparison, suite: string, view: CompareView): ReactNo
   return (
     <Section
       title="Task by task"
-      description={`${formatCountOf(rows.length, "task")}, most solved first. The stronger the colour, the higher the ${label}. A square opens its trace; arrow keys move between squares.`}
+      description={`${formatCountOf(rows.length, "task")}, ${comparison.sides.length === 2 ? "widest gap" : "most solved"} first. The stronger the colour, the higher the ${label}. A square opens its trace; arrow keys move between squares.`}
     >
       <TaskGrid
         key={compareUrl(view)}

@@ -3,7 +3,6 @@ import type { TestHome } from "@/tests/support/home";
 import { seedSuite } from "@/tests/support/suite";
 import { timeRequest } from "./timing";
 
-export const READERS = 50;
 const SUITE = "sweep";
 
 export interface Crowd {
@@ -14,7 +13,12 @@ export interface Crowd {
 }
 
 /** Each reader asks for every page in turn, and for the sweep's own, while a real baseline run writes. */
-export async function readDuringSweep(home: TestHome, site: string, paths: string[]): Promise<Crowd> {
+export async function readDuringSweep(
+  home: TestHome,
+  site: string,
+  paths: string[],
+  readers: number,
+): Promise<Crowd> {
   const tasks = Array.from({ length: 20 }, (_, index) => ({
     key: `task${index}`,
     vulnerable: { "src/page.js": `html(input) // ${index}\n` },
@@ -22,7 +26,17 @@ export async function readDuringSweep(home: TestHome, site: string, paths: strin
     labels: ["src/page.js"],
   }));
   await seedSuite(home, SUITE, tasks);
-  const sweep = home.vloc(["run", "--suite", SUITE, "--baseline", "keyword", "--sandbox", "embedded", "--repeats", "100"]);
+  const sweep = home.vloc([
+    "run",
+    "--suite",
+    SUITE,
+    "--baseline",
+    "keyword",
+    "--sandbox",
+    "embedded",
+    "--repeats",
+    "100",
+  ]);
   const where = { run: { suite: { name: SUITE } }, status: "scored" } as const;
   try {
     while ((await home.db.episode.count({ where })) === 0) {
@@ -34,7 +48,7 @@ export async function readDuringSweep(home: TestHome, site: string, paths: strin
     const before = await home.db.episode.count({ where });
     const [milliseconds, failures]: [number[], string[]] = [[], []];
     await Promise.all(
-      Array.from({ length: READERS }, async (_, reader) => {
+      Array.from({ length: readers }, async (_, reader) => {
         for (const turn of all.keys()) {
           await timeRequest(site + all[(reader + turn) % all.length]).then(
             (elapsed) => milliseconds.push(elapsed),

@@ -32,16 +32,38 @@ const STEPS = Array.from({ length: STEPS_PER_EPISODE }, (_, index): Step => {
   };
 });
 
-const naming = (file: string): Ending => ({ termination: "submitted_files", answer: { ranked_files: [file] } });
+const naming = (file: string): Ending => ({
+  termination: "submitted_files",
+  answer: { ranked_files: [file] },
+});
 
 /** A private run of the first task. Its repeat 1 is right, 2 is wrong and 3 gives no answer. */
 export async function seedSamples(home: TestHome, suite: string): Promise<Run> {
   const execution = { usd_per_million_prompt_tokens: 1, usd_per_million_completion_tokens: 4 };
-  const run = await declareRun(home, { suite, only: ["t0"], repeats: 3, sandbox: "docker", isPublic: false, execution });
-  for (const episode of await home.db.episode.findMany({ where: { runId: run.id }, include: { task: true } })) {
-    const right: Ending = episode.phase === "a" ? naming("src/a.js") : { termination: "declared_none", answer: {} };
-    const outcome = [right, naming("src/b.js")][episode.repeat - 1] ?? { termination: "turns_exhausted", answer: null };
-    await importEpisode(home.db, run, episode, { outcome, steps: STEPS, agentMs: 6000, finishedAt: new Date() });
+  const run = await declareRun(home, {
+    suite,
+    only: ["t0"],
+    repeats: 3,
+    sandbox: "docker",
+    isPublic: false,
+    execution,
+  });
+  for (const episode of await home.db.episode.findMany({
+    where: { runId: run.id },
+    include: { task: true },
+  })) {
+    const right: Ending =
+      episode.phase === "a" ? naming("src/a.js") : { termination: "declared_none", answer: {} };
+    const outcome = [right, naming("src/b.js")][episode.repeat - 1] ?? {
+      termination: "turns_exhausted",
+      answer: null,
+    };
+    await importEpisode(home.db, run, episode, {
+      outcome,
+      steps: STEPS,
+      agentMs: 6000,
+      finishedAt: new Date(),
+    });
   }
   return run;
 }

@@ -1,26 +1,29 @@
 import { gzipSync } from "node:zlib";
 import { median } from "simple-statistics";
 
-const WARM_UPS = 5;
-const SAMPLES = 21;
-
 /** The time to the last byte. A page that fails after it has begun to stream still answers 200, so it is read. */
 export async function timeRequest(url: string): Promise<number> {
   const start = performance.now();
   const response = await fetch(url);
   const text = await response.text();
   const elapsed = performance.now() - start;
-  if (!response.ok || /\\?"digest\\?":\\?"\d/.test(text)) throw new Error(`${url} failed (${response.status}).`);
+  if (!response.ok || /\\?"digest\\?":\\?"\d/.test(text))
+    throw new Error(`${url} failed (${response.status}).`);
   return elapsed;
 }
 
 /** Median milliseconds. The two take turns, so that whatever else the machine does slows both alike. */
-export async function timePair(control: string, subject: string): Promise<{ control: number; subject: number }> {
+export async function timePair(
+  control: string,
+  subject: string,
+  samples: number,
+): Promise<{ control: number; subject: number }> {
+  const warmUps = Math.floor(samples / 4);
   const rounds = [];
-  for (let round = 0; round < WARM_UPS + SAMPLES; round++) {
+  for (let round = 0; round < warmUps + samples; round++) {
     rounds.push({ control: await timeRequest(control), subject: await timeRequest(subject) });
   }
-  const kept = rounds.slice(WARM_UPS);
+  const kept = rounds.slice(warmUps);
   return { control: median(kept.map((one) => one.control)), subject: median(kept.map((one) => one.subject)) };
 }
 

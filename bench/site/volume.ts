@@ -19,7 +19,12 @@ export interface Volume {
 export const runId = (model: number, round = 0): string => `run${model}x${round}`;
 
 /** Inserts rows like those that `from` calls `s`, with some columns replaced. The keys are right by construction. */
-async function copy({ store }: TestHome, table: string, from: string, replaced: Record<string, string>): Promise<void> {
+async function copy(
+  { store }: TestHome,
+  table: string,
+  from: string,
+  replaced: Record<string, string>,
+): Promise<void> {
   const { fields } = await store.pool.query(`SELECT * FROM "${table}" LIMIT 0`);
   const values = fields.map(({ name }) => replaced[name] ?? `s."${name}"`);
   await store.pool.query(
@@ -35,7 +40,12 @@ export async function startVolume(home: TestHome): Promise<Volume> {
   return { home, samples, tableKey: tableKeyOf(suite, tasks, readRules(samples).protocol) };
 }
 
-async function addEpisodes({ home, samples }: Volume, id: string, model: number, steps: number): Promise<void> {
+async function addEpisodes(
+  { home, samples }: Volume,
+  id: string,
+  model: number,
+  steps: number,
+): Promise<void> {
   const draw = (seed: string): string => `(hashtext(${seed}) & 1023) / 1024.0`;
   const luck = draw(`t.key || p || r || '${model}'`);
   const plan = `"Task" t CROSS JOIN unnest('{a,b}'::"Phase"[]) p CROSS JOIN generate_series(1, 3) r
@@ -58,7 +68,11 @@ async function addEpisodes({ home, samples }: Volume, id: string, model: number,
 /** A model's first run: 3 repeats of 1,000 episodes, with all their steps. */
 export async function addModel(volume: Volume, model: number): Promise<void> {
   const { home, samples, tableKey } = volume;
-  const { id } = await saveModel(home.db, { label: `Model ${model}`, type: "open-weights", size: `${64 - 2 * model}B` });
+  const { id } = await saveModel(home.db, {
+    label: `Model ${model}`,
+    type: "open-weights",
+    size: `${64 - 2 * model}B`,
+  });
   await copy(home, "Run", `"Run" s WHERE id = '${samples.id}'`, {
     id: `'${runId(model)}'`,
     modelId: `'${id}'`,

@@ -21,7 +21,7 @@ function summaryOf(
   const count = (verdict: Pair["verdict"]): number =>
     comparison.pairs.filter((one) => one.verdict === verdict).length;
   return {
-    finding: `${pair.first.name} is ahead of ${count("first")}, behind ${count("second")}, and not clearly different from ${count("unclear")} of the other runs`,
+    finding: `${pair.second.name} is ahead of ${count("second")}, behind ${count("first")}, and not clearly different from ${count("unclear")} of the other runs`,
     evidence: `In ${METRICS[comparison.metric].label}, over ${comparison.tasks.length} tasks. Ahead or behind means that the 95% interval of the difference leaves out zero; between equal runs, about one pair in twenty will do so by chance.`,
   };
 }
@@ -59,10 +59,10 @@ export function Pairs({ comparison }: { comparison: Comparison }): ReactNode {
         <TableHead>
           <HeaderCell>Run</HeaderCell>
           <HeaderCell numeric>{label}</HeaderCell>
-          <HeaderCell numeric>Lead</HeaderCell>
+          <HeaderCell numeric>Difference</HeaderCell>
           <HeaderCell numeric>95% interval</HeaderCell>
           <HeaderCell className="w-1/5 max-md:hidden">
-            <span className="sr-only">The lead as a bar</span>
+            <span className="sr-only">The difference as a bar</span>
           </HeaderCell>
           <HeaderCell>Verdict</HeaderCell>
           <HeaderCell numeric>Wins</HeaderCell>
@@ -71,14 +71,14 @@ export function Pairs({ comparison }: { comparison: Comparison }): ReactNode {
         </TableHead>
         <tbody>
           <Row className="bg-surface">
-            {runCells(pair.first)}
+            {runCells(pair.second)}
             <Cell colSpan={7} className="text-muted">
-              The lead, verdict, wins and losses below are this run’s.
+              The rows below are measured against this run.
             </Cell>
           </Row>
-          {pairs.map(({ second, difference, interval, verdict, wins, ties, losses }) => (
-            <Row key={second.run.id}>
-              {runCells(second)}
+          {pairs.map(({ first, difference, interval, verdict, wins, ties, losses }) => (
+            <Row key={first.run.id}>
+              {runCells(first)}
               <Cell numeric>{formatDifference(difference)}</Cell>
               <Cell numeric>{interval ? formatDifferenceInterval(interval) : formatScore(null)}</Cell>
               <Cell className="max-md:hidden">

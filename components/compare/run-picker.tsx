@@ -57,7 +57,7 @@ export function RunPicker({ choice: { suite, offers, runs }, comparison, view }:
         {comparison && comparison.sides.length > 2 && (
           <SelectField
             name="against"
-            label="Set against the others"
+            label="Measured against"
             defaultValue={view.against ?? ""}
             className="w-44"
           >

@@ -94,7 +94,7 @@ export function EntryRow({ entry, layout, view }: { entry: Entry; layout: Layout
         />
       </Cell>
       {layout.hasAlarms && (
-        <Cell className="min-w-24 tabular-nums max-sm:text-xs sm:whitespace-nowrap">{alarmsOf(entry)}</Cell>
+        <Cell className="min-w-22 tabular-nums max-sm:text-xs sm:whitespace-nowrap">{alarmsOf(entry)}</Cell>
       )}
       {layout.metrics.map((metric) => (
         <Cell key={metric} numeric>

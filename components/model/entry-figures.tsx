@@ -52,7 +52,7 @@ export function EntryFigures({ entry, board }: { entry: Entry; board: Board }): 
       )}
       {run?.isSelfDeclared && <Notice title="Self-declared identity">{SELF_DECLARED_NOTE}</Notice>}
       {metricsOf([entry]).length > 0 && (
-        <Metrics>
+        <Metrics className="lg:grid-cols-5">
           {rank !== null && (
             <Metric
               label="Rank"

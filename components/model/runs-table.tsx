@@ -29,7 +29,7 @@ function scoresOf({ status, protocol, summary }: ListedRun): string {
 export function RunsTable({ model: { runs, entries } }: { model: ModelRecord }): ReactNode {
   const canCompare = runs.filter(isComparable).length > 1;
   const actions = contextPairs(runs).map(({ advisory, cwe }) => (
-    <ButtonLink key={cwe.id} size="small" href={compareUrl({ run: [advisory.id, cwe.id] })}>
+    <ButtonLink key={cwe.id} size="small" href={compareUrl({ run: [cwe.id, advisory.id] })}>
       Advisory against CWE context on {cwe.suite.name}
     </ButtonLink>
   ));

@@ -1,8 +1,13 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { OptionalLink } from "./link";
 
-export function Metrics({ children }: { children: ReactNode }): ReactNode {
-  return <dl className="grid grid-cols-[repeat(auto-fit,minmax(10rem,1fr))] gap-3">{children}</dl>;
+export function Metrics({ children, className }: { children: ReactNode; className?: string }): ReactNode {
+  return (
+    <dl className={clsx("grid grid-cols-[repeat(auto-fit,minmax(10rem,1fr))] gap-3", className)}>
+      {children}
+    </dl>
+  );
 }
 
 interface Props {

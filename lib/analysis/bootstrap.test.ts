@@ -68,7 +68,10 @@ describe("the interval of a mean", () => {
   });
 
   it("is withheld below five repositories", () => {
-    expect(estimateMean(observed([1, 0, 1, 0, 1, 0], (index) => index % 4))).toMatchObject({ mean: 0.5, interval: null });
+    expect(estimateMean(observed([1, 0, 1, 0, 1, 0], (index) => index % 4))).toMatchObject({
+      mean: 0.5,
+      interval: null,
+    });
     expect(estimateMean([])).toBeNull();
   });
 });
@@ -80,7 +83,9 @@ describe("ranks", () => {
   });
 
   it("range over the places that a contender could take, and stay put where it is clear", () => {
-    const [even, odd] = [0, 1].map((parity) => estimate(repeated(40, (index) => Number(index % 2 === parity))));
+    const [even, odd] = [0, 1].map((parity) =>
+      estimate(repeated(40, (index) => Number(index % 2 === parity))),
+    );
     const reported = { mean: 0.99, resampled: null };
     expect(rankRanges([reported, even, odd, estimate(repeated(40, () => 0))], 40)).toEqual([
       null,

@@ -1,4 +1,5 @@
 // Which runs a comparison holds, and which it offers.
+import { benchmarkNamed } from "@/lib/benchmarks";
 import { vlocTotalsSchema } from "@/lib/benchmarks/vloc/totals";
 import type { Queries } from "@/lib/db/types";
 import { formatCountOf } from "@/lib/format";
@@ -24,7 +25,8 @@ const f1Of = ({ summary }: ListedRun): number =>
   vlocTotalsSchema.parse(summary.totals).phase_a?.mean_file_f1 ?? -1;
 
 function whyNot(run: ListedRun, first: ListedRun | undefined): string | null {
-  if (run.protocol.benchmark !== "vloc") return "it belongs to another benchmark";
+  if (run.protocol.benchmark !== "vloc")
+    return `only runs that name files can be compared here, and its own table is at ${benchmarkNamed(run.protocol.benchmark).board.page}`;
   if (run.status !== "complete") return `it is ${run.status}, and a partial result is not a score`;
   if (!first || first.suite.id === run.suite.id) return null;
   return `it ran on another ${first.suite.name === run.suite.name ? "version of the suite" : "suite"}`;

@@ -27,7 +27,7 @@ export interface Comparison {
   metric: Rate;
   tasks: SliceTask[];
   sides: Side[];
-  /** One side against each of the others. */
+  /** Each of the others (`first`) against one reference side (`second`). */
   pairs: Pair[];
 }
 
@@ -49,11 +49,11 @@ export async function compareRuns(
     const values = tasks.map(({ id }) => scores.get(id)?.[metric] ?? NaN);
     return estimate ? [{ run, name: names[index] ?? run.id, estimate, values }] : [];
   });
-  const first = sides.find(({ run }) => run.id === against) ?? sides[0];
-  if (!first) return null;
+  const second = sides.find(({ run }) => run.id === against) ?? sides[0];
+  if (!second) return null;
   const pairs = sides
-    .filter((side) => side !== first)
-    .map((second) => ({
+    .filter((side) => side !== second)
+    .map((first) => ({
       ...{ first, second },
       ...pairedDifference(first.estimate, second.estimate),
       ...tallyWins(first.values, second.values),
@@ -64,14 +64,19 @@ export async function compareRuns(
 /** A task's key, its repository, and each side's figure in thousandths: small enough to send 500 × 30. */
 export type GridRow = [key: string, repository: string, thousandths: number[]];
 
-/** The tasks that most runs solve come first. */
+/** Of two runs, the tasks with the widest gap come first; of more, those that most runs solve. */
 export function gridRows({ tasks, sides }: Comparison, onlyDiffering: boolean): GridRow[] {
   return tasks
     .map(({ key, repository }, at) => {
       const cells = sides.map(({ values }) => Math.round((values[at] ?? 0) * 1000));
-      return { row: [key, repository, cells] as GridRow, total: cells.reduce((sum, cell) => sum + cell) };
+      const row: GridRow = [key, repository, cells];
+      return {
+        row,
+        gap: Math.max(...cells) - Math.min(...cells),
+        total: cells.reduce((sum, cell) => sum + cell),
+      };
     })
-    .filter(({ row: [, , cells] }) => !onlyDiffering || cells.some((cell) => cell !== cells[0]))
-    .sort((a, b) => b.total - a.total)
+    .filter(({ gap }) => !onlyDiffering || gap > 0)
+    .sort((a, b) => (sides.length === 2 && b.gap - a.gap) || b.total - a.total)
     .map(({ row }) => row);
 }

@@ -24,7 +24,7 @@ const runIds = z.union([z.string(), z.array(z.string())]).transform((given) => [
 export const compareViewSchema = z.object({
   suite: lenient(queryText, "Whose runs to offer when none is chosen"),
   run: lenient(runIds, "The runs"),
-  against: lenient(queryText, "The run that is set against each other one; the first by default"),
+  against: lenient(queryText, "The run that the others are measured against; the first by default"),
   metric: lenient(z.enum(COMPARED_RATES), "file_f1 by default"),
   differing: lenient(z.literal("1"), "Only tasks on which the runs differ, in the grid"),
 });

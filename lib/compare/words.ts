@@ -31,7 +31,7 @@ export function describePair(
   const count = formatCountOf(tasks.length, "task");
   if (wins + losses === 0) {
     return {
-      finding: `${first.name} and ${second.name} tie on every task`,
+      finding: `${second.name} and ${first.name} tie on every task`,
       evidence: `Both have a ${label} of ${formatScore(first.estimate.mean)} over ${count}.`,
     };
   }
@@ -48,7 +48,7 @@ export function describePair(
   const evidence = `${gap}. The 95% interval of the difference, ${formatDifferenceInterval(interval)},`;
   if (verdict === "unclear") {
     return {
-      finding: `These tasks cannot tell ${first.name} from ${second.name}`,
+      finding: `These tasks cannot tell ${second.name} from ${first.name}`,
       evidence: `${evidence} includes zero: on other repositories either could come out ahead.`,
     };
   }

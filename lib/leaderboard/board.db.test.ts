@@ -91,7 +91,13 @@ describe("the table", () => {
 
   it("falls back to the default view for nonsense", async () => {
     const nonsense = { table: "x", ecosystem: "\0", cwe: "CWE-0", since: "2024-02-31", sort: "constructor" };
-    const more = { type: ["a", "b"], false_alarms: "-1", wording: "x", commands: "reference", audited: "maybe" };
+    const more = {
+      type: ["a", "b"],
+      false_alarms: "-1",
+      wording: "x",
+      commands: "reference",
+      audited: "maybe",
+    };
     expect(await scores({ ...nonsense, ...more })).toEqual(await scores());
     expect((await board({ suite: "no\0such" })).suite.name).toBe("vloc-bench");
   });
@@ -102,8 +108,13 @@ describe("the table", () => {
     const square = { run: ids.secret, task: "t0", phase: "a" } as const;
     await expect(squareUrl(home.db, ANONYMOUS, square)).rejects.toThrow("no such episode");
     const view = { run: [ids.secret] };
-    expect(await chooseRuns(home.db, ANONYMOUS, view)).toMatchObject({ runs: [], refusals: ["1 run could not be found."] });
-    expect((await chooseRuns(home.db, { isMaintainer: false, runIds: [ids.secret] }, view)).runs).toHaveLength(1);
+    expect(await chooseRuns(home.db, ANONYMOUS, view)).toMatchObject({
+      runs: [],
+      refusals: ["1 run could not be found."],
+    });
+    expect(
+      (await chooseRuns(home.db, { isMaintainer: false, runIds: [ids.secret] }, view)).runs,
+    ).toHaveLength(1);
 
     await home.db.run.update({ where: { id: ids.secret }, data: { isPublic: true } });
     expect(await scores()).toHaveProperty("secret", 1);
@@ -131,7 +142,9 @@ describe("slices", () => {
     const { entries, tasks } = await board();
     for (const dimension of ["ecosystem", "size", "severity", "year", "labels"] as const) {
       for (const { scores, run } of entries) {
-        const parts = groupTasks(tasks, dimension).map((group) => group.tasks.length * groupMean(scores!, group.tasks, "file_f1")!);
+        const parts = groupTasks(tasks, dimension).map(
+          (group) => group.tasks.length * groupMean(scores!, group.tasks, "file_f1")!,
+        );
         const headline = (run!.summary.totals.phase_a as { mean_file_f1: number }).mean_file_f1;
         expect(parts.reduce((sum, part) => sum + part) / 12).toBeCloseTo(headline, 12);
       }
@@ -147,7 +160,7 @@ describe("a comparison", () => {
 
   it("says who is ahead, with wins, ties and losses", async () => {
     const comparison = await compare(ids.floor, ids.strong, ids.broken);
-    expect(comparison.pairs).toMatchObject([{ difference: -0.5, wins: 0, ties: 6, losses: 6 }]);
+    expect(comparison.pairs).toMatchObject([{ difference: 0.5, wins: 6, ties: 6, losses: 0 }]);
     expect(describePair(comparison.pairs[0], comparison).finding).toBe("strong is ahead of floor");
     expect(comparison.refusals).toEqual([expect.stringContaining("it is incomplete")]);
     expect(gridRows(comparison, true).map(([key]) => key)).toEqual(["t3", "t4", "t5", "t6", "t7", "t8"]);
@@ -155,20 +168,25 @@ describe("a comparison", () => {
 
   it("does not call a gap that the tasks cannot support", async () => {
     const comparison = await compare(ids.floor, ids.moody);
-    expect(describePair(comparison.pairs[0], comparison).finding).toBe("These tasks cannot tell floor from moody");
+    expect(describePair(comparison.pairs[0], comparison).finding).toBe(
+      "These tasks cannot tell floor from moody",
+    );
   });
 
   it("pairs a model's advisory run with its CWE run, and says that the context differs", async () => {
     const [{ advisory, cwe }] = contextPairs((await readModel(home.db, "strong", {}))!.runs);
-    const comparison = await compare(advisory.id, cwe.id);
-    expect(comparison.sides.map(({ name }) => name)).toEqual(["strong (advisory context)", "strong (cwe context)"]);
+    const comparison = await compare(cwe.id, advisory.id);
+    expect(comparison.sides.map(({ name }) => name)).toEqual([
+      "strong (cwe context)",
+      "strong (advisory context)",
+    ]);
     expect(comparison.pairs).toMatchObject([{ difference: 0.25, wins: 3, ties: 9, losses: 0 }]);
     expect(caveatsOf(comparison)).toEqual([expect.stringContaining("differ in context level")]);
   });
 
   it("uses only the tasks that the runs share", async () => {
     const comparison = await compare(ids.moody, ids.subset);
-    expect(comparison.pairs).toMatchObject([{ difference: -0.5, interval: null, verdict: "unclear" }]);
+    expect(comparison.pairs).toMatchObject([{ difference: 0.5, interval: null, verdict: "unclear" }]);
     expect(caveatsOf(comparison)).toEqual([expect.stringContaining("Only the 2 tasks")]);
   });
 });

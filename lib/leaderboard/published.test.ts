@@ -22,7 +22,12 @@ describe("a fresh install", () => {
     const { items } = leaderboardOf(board);
     expect(items.map(({ provenance }) => provenance)).toEqual(Array(31).fill("reported"));
     expect(items[0]).toMatchObject({ model: "GPT-5.5 (xhigh)", usd_per_task: 0.282, seconds_per_task: 36 });
-    expect(items[1]).toMatchObject({ model: "Antares-3B", false_positive_rate: 0.966, intervals: null, rank_range: null });
+    expect(items[1]).toMatchObject({
+      model: "Antares-3B",
+      false_positive_rate: 0.966,
+      intervals: null,
+      rank_range: null,
+    });
     expect(metricsOf(board.entries)).not.toContain("paired_accuracy");
     expect(modelPerformanceSchema.parse(referenceFile(board)).models).toHaveLength(31);
   });
@@ -40,7 +45,9 @@ describe("a fresh install", () => {
   });
 
   it("refuses a program an unknown suite", async () => {
-    await expect(readExactBoard(home.db, { suite: "vloc-bnech" })).rejects.toThrow("choose from vloc-bench, starter");
+    await expect(readExactBoard(home.db, { suite: "vloc-bnech" })).rejects.toThrow(
+      "choose from vloc-bench, starter",
+    );
   });
 });
 
@@ -54,16 +61,29 @@ describe("runs beside the paper's figures", () => {
     await seedStudyRun(home, { suite: "vloc-bench", label: "GPT-5", skill: 1 });
     const board = await readBoard(home.db, {});
     expect(board.entries).toHaveLength(32);
-    expect(board.entries[0]).toMatchObject({ model: "GPT-5", provenance: "measured", rankRange: { low: 1, high: 1 } });
+    expect(board.entries[0]).toMatchObject({
+      model: "GPT-5",
+      provenance: "measured",
+      rankRange: { low: 1, high: 1 },
+    });
     expect(comparabilityNotes(board.entries)).toEqual([expect.stringContaining("reference harness")]);
-    expect(referenceFile(board).models.filter(({ model }) => model === "GPT-5")).toMatchObject([{ provenance: "measured" }]);
+    expect(referenceFile(board).models.filter(({ model }) => model === "GPT-5")).toMatchObject([
+      { provenance: "measured" },
+    ]);
     expect((await readBoard(home.db, { ecosystem: "go" })).entries).toHaveLength(1);
   });
 });
 
 describe("other entries", () => {
   const NAMES = ["=cmd()", "<b>", "a | [b](http://c) @d"];
-  const figures = { type: "open-weights", size: "7B", file_f1: 0.9, precision: 0.9, recall: 0.9, suite: SUITE };
+  const figures = {
+    type: "open-weights",
+    size: "7B",
+    file_f1: 0.9,
+    precision: 0.9,
+    recall: 0.9,
+    suite: SUITE,
+  };
   const board = () => readBoard(home.db, { suite: SUITE });
 
   beforeAll(async () => {
@@ -77,15 +97,21 @@ describe("other entries", () => {
     expect(rows.map(({ model }) => model).sort()).toEqual(["'=cmd()", ...NAMES.slice(1)]);
     expect(rows[0]).toMatchObject({ file_f1: "0.5", n_tasks: "12", true_negative_rate: "" });
     expect(await text("markdown")).toContain("| &lt;b&gt; |");
-    expect(await text("markdown")).toContain(String.raw`| a \| \[b\](http\://c) \@d |`);
-    expect(JSON.parse(await text("json")).items.map(({ model }) => model).sort()).toEqual(NAMES.toSorted());
+    expect(await text("markdown")).toContain("| a \\| \\[b\\](http:\u2060//c) @\u2060d |");
+    expect(
+      JSON.parse(await text("json"))
+        .items.map(({ model }) => model)
+        .sort(),
+    ).toEqual(NAMES.toSorted());
     expect(badgeOf((await readModel(home.db, "b", {}))!)).toContain("0.500 (measured)");
   });
 
   it("are unranked without raw outputs, and give way to the run that was verified", async () => {
     const entry = { ...figures, model: "claimed", cost: { phase_a_usd: 6 } };
     await home.db.acceptedEntry.create({ data: { key: "claimed", entry } });
-    expect((await board()).unranked).toMatchObject([{ model: "claimed", rank: null, provenance: "reported" }]);
+    expect((await board()).unranked).toMatchObject([
+      { model: "claimed", rank: null, provenance: "reported" },
+    ]);
     expect(referenceFile(await board()).models).toHaveLength(NAMES.length);
     expect(badgeOf((await readModel(home.db, "claimed", {}))!)).not.toContain("0.9");
 
@@ -94,7 +120,10 @@ describe("other entries", () => {
     await home.db.run.update({ where: { id }, data: { verification: { recomputed: true, replayed: 3 } } });
     await home.db.acceptedEntry.update({ where: { key: "claimed" }, data: { runId: id } });
     const { entries, unranked } = await board();
-    expect(entries[0]).toMatchObject({ provenance: "verified", figures: { file_f1: 0.75, usd_per_task: 0.5 } });
+    expect(entries[0]).toMatchObject({
+      provenance: "verified",
+      figures: { file_f1: 0.75, usd_per_task: 0.5 },
+    });
     expect(unranked).toEqual([]);
   });
 });

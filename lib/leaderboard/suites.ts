@@ -1,12 +1,15 @@
 // The suites that have a leaderboard, and their tables with the published figures placed in them.
+import { benchmarkNamed } from "@/lib/benchmarks";
+import { BENCHMARK_NAMES } from "@/lib/benchmarks/protocol";
 import type { Queries } from "@/lib/db/types";
 import { isFromPaper, PAPER_SUITE, PAPER_TASK_COUNT } from "@/lib/entries/paper";
 import type { ListedEntry } from "@/lib/review/listed-entries";
 import { STARTER_SUITE } from "@/lib/runs/starter-status";
 import { ANONYMOUS } from "@/lib/runs/visibility";
-import { listSuites } from "@/lib/suites/find";
+import { findSuiteOrNull, listSuites } from "@/lib/suites/find";
 import type { ListedRun } from "./listed-runs";
 import { readTables } from "./tables";
+import { urlOf } from "./view";
 
 export interface BoardSuite {
   name: string;
@@ -24,6 +27,18 @@ export async function listBoardSuites(db: Queries, listed: ListedEntry[]): Promi
     name,
     taskCount: stored.find((suite) => suite.name === name)?.taskCount ?? null,
   }));
+}
+
+/** Where a suite of another benchmark is ranked. Before it is synced, it goes by its benchmark's name. */
+export async function otherBoard(
+  db: Queries,
+  suite: string | undefined,
+  kind: "page" | "api",
+): Promise<string | null> {
+  if (suite === undefined) return null;
+  const stored = await findSuiteOrNull(db, suite, ANONYMOUS);
+  const benchmark = stored?.benchmark ?? BENCHMARK_NAMES.find((name) => name === suite) ?? "vloc";
+  return benchmark === "vloc" ? null : urlOf(benchmarkNamed(benchmark).board[kind], { suite });
 }
 
 export interface BoardTable {

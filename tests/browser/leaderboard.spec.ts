@@ -8,10 +8,20 @@ import { expect, expectAccessible, test, useSite } from "./fixtures";
 const site = useSite({
   async seed(home) {
     await seedDozen(home);
-    await seedFinder(home, { model: { label: "strong", type: "open-weights", size: "7B" }, finds: 9, alarms: 12 });
+    await seedFinder(home, {
+      model: { label: "strong", type: "open-weights", size: "7B" },
+      finds: 9,
+      alarms: 12,
+    });
     await seedFinder(home, { model: { label: "floor", type: "baseline" }, finds: 3 });
     const { id: runId } = await seedFinder(home, { label: "<b>=cmd()模", finds: 5, alarms: 2 });
-    const submission = { runId, tokenHash: "hash", modelName: "submitted", needsKey: false, byMaintainer: false };
+    const submission = {
+      runId,
+      tokenHash: "hash",
+      modelName: "submitted",
+      needsKey: false,
+      byMaintainer: false,
+    };
     await home.db.submission.create({ data: submission });
     await seedStudySuite(home, "long", 120);
     await seedStudyModels(home, "long", 7);
@@ -37,7 +47,9 @@ for (const width of [1280, 390]) {
   test.describe(`at ${width} px`, () => {
     test.use({ viewport: { width, height: 800 } });
 
-    test("the paper's table warns of false alarms on the first screen, and sorts and filters", async ({ page }) => {
+    test("the paper's table warns of false alarms on the first screen, and sorts and filters", async ({
+      page,
+    }) => {
       await open(page, "/?sort=nonsense&cwe=%00&false_alarms=many");
       await expect(models(page)).toHaveCount(31);
       await expect(row(page, "Antares-3B").getByText("false alarm on 96.6%")).toBeInViewport({ ratio: 1 });
@@ -69,7 +81,9 @@ for (const width of [1280, 390]) {
       await expect(row(page, "strong")).toContainText("0.750");
       const download = page.waitForEvent("download");
       await page.getByRole("link", { name: "CSV" }).click();
-      expect(await readFile(await (await download).path(), "utf8")).toContain("1,strong,open-weights,7B,measured,0.75,");
+      expect(await readFile(await (await download).path(), "utf8")).toContain(
+        "1,strong,open-weights,7B,measured,0.75,",
+      );
 
       await page.getByRole("link", { name: "Clear filters" }).click();
       await expect(page.getByLabel("Audited tasks only")).not.toBeChecked();
@@ -135,7 +149,9 @@ test("the leaderboard loads at most 200 KB of scripts before its charts", async 
 
 test("a model has a badge and a link preview", async ({ page, request }) => {
   await page.goto(`${site.url}/models/b-cmd`);
-  const preview = await request.get((await page.locator('meta[property="og:image"]').getAttribute("content"))!);
+  const preview = await request.get(
+    (await page.locator('meta[property="og:image"]').getAttribute("content"))!,
+  );
   expect((await preview.body()).subarray(1, 4).toString()).toBe("PNG");
   const badge = await request.get(`${site.url}/models/antares-3b/badge.svg`);
   expect(await badge.text()).toContain("0.223 (reported)");

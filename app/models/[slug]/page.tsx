@@ -63,7 +63,7 @@ export default async function ModelPage({ params, searchParams }: Props): Promis
       {reported && <FailureProfile outcomes={reported} />}
       {board && entry && dimensions.length > 0 && (
         <Section title="Breakdowns" description="A bar opens its episodes.">
-          <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-3">
+          <div className="grid gap-4 md:grid-cols-[repeat(auto-fit,minmax(22rem,1fr))]">
             {dimensions.map((dimension) => (
               <BreakdownChart
                 key={dimension}

@@ -1,9 +1,13 @@
 import { readQuery, route } from "@/app/_lib/route";
 import { getStore } from "@/app/_lib/store";
 import { leaderboardOf, readExactBoard } from "@/lib/api/leaderboard";
+import { otherBoard } from "@/lib/leaderboard/suites";
 import { viewSchema } from "@/lib/leaderboard/view";
 
 export const GET = route(async (request) => {
   const { db } = await getStore();
-  return Response.json(leaderboardOf(await readExactBoard(db, readQuery(request, viewSchema))));
+  const view = readQuery(request, viewSchema);
+  const location = await otherBoard(db, view.suite, "api");
+  if (location) return new Response(null, { status: 307, headers: { location } });
+  return Response.json(leaderboardOf(await readExactBoard(db, view)));
 });
