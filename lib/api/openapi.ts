@@ -5,6 +5,8 @@ import { OPERATIONS } from "./operations";
 
 const errorSchema = z.object({ error: z.looseObject({ code: z.string(), message: z.string() }) });
 
+const JSON_TYPE = "application/json";
+
 type Schemas = Record<string, object>;
 
 /** A schema's own definitions move to `components`, where a reference from anywhere in the document finds them. */
@@ -37,18 +39,18 @@ function parametersOf({ path, query }: Operation, shared: Schemas): object[] {
 }
 
 function describe(operation: Operation, shared: Schemas): object {
-  const { summary, body, status = 200, response, contentType = "application/json" } = operation;
-  const json = (schema: object): object => ({ "application/json": { schema } });
+  const { summary, body, status = 200, response, contentType = JSON_TYPE } = operation;
+  const { bodyType = JSON_TYPE } = operation;
   return {
     summary,
     parameters: parametersOf(operation, shared),
-    requestBody: body && { required: true, content: json(toJsonSchema(body, "input", shared)) },
+    requestBody: body && { required: true, content: { [bodyType]: { schema: toJsonSchema(body, "input", shared) } } },
     responses: {
       [status]: {
         description: summary,
         content: { [contentType]: { schema: toJsonSchema(response, "output", shared) } },
       },
-      default: { description: "What went wrong", content: json({ $ref: "#/components/schemas/Error" }) },
+      default: { description: "What went wrong", content: { [JSON_TYPE]: { schema: { $ref: "#/components/schemas/Error" } } } },
     },
   };
 }

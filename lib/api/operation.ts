@@ -8,6 +8,8 @@ export interface Operation {
   summary: string;
   query?: z.ZodObject;
   body?: z.ZodType;
+  /** Of the body; JSON by default. */
+  bodyType?: string;
   status?: number;
   /** Of the response; JSON by default. */
   contentType?: string;
