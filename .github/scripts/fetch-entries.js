@@ -7,7 +7,9 @@ const FILE = "data/model-performance.json";
 const [folder] = process.argv.slice(2);
 
 async function save(commit, path) {
-  const response = await callGitHub(`contents/${FILE}?ref=${commit}`, { accept: "application/vnd.github.raw+json" });
+  const response = await callGitHub(`contents/${FILE}?ref=${commit}`, {
+    accept: "application/vnd.github.raw+json",
+  });
   await writeFile(join(folder, path), response.body);
 }
 

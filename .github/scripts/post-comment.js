@@ -12,7 +12,9 @@ async function findOwnComment() {
   for (let page = 1; ; page++) {
     const path = `issues/${pullRequest.number}/comments?per_page=${PAGE_SIZE}&page=${page}`;
     const comments = await (await callGitHub(path)).json();
-    const own = comments.find(({ user, body }) => user?.login === "github-actions[bot]" && body.startsWith(MARKER));
+    const own = comments.find(
+      ({ user, body }) => user?.login === "github-actions[bot]" && body.startsWith(MARKER),
+    );
     if (own || comments.length < PAGE_SIZE) return own;
   }
 }

@@ -21,8 +21,8 @@ export default async function ReviewPage({
   return (
     <div className="mx-auto max-w-7xl">
       <PageHeader title="Review an entry">
-        Check a submitted model-performance.json, or one entry, and recompute its figures from the raw outputs.
-        Checking needs no sign-in, and stores nothing.
+        Check a submitted model-performance.json, or one entry, and recompute its figures from the raw
+        outputs. Checking needs no sign-in, and stores nothing.
       </PageHeader>
       <ReviewDesk
         isMaintainer={viewer.isMaintainer}

@@ -39,12 +39,22 @@ export function define(command: Command): void {
       .option("--model <name>", "the entry that --results belongs to (default: the only new one)")
       .option("--fetch", "download the raw outputs that new and changed entries name")
       .option("--suite <suite>", "the suite of entries that name none (default: vloc-bench)")
-      .option("--replay <n>", `episodes to run again (default: 0, or ${DEFAULT_REPLAY} with --accept)`, wholeNumber(0, MAX_REPLAY))
+      .option(
+        "--replay <n>",
+        `episodes to run again (default: 0, or ${DEFAULT_REPLAY} with --accept)`,
+        wholeNumber(0, MAX_REPLAY),
+      )
       .option("--seed <s>", "draw an earlier review's sample again (default: random)", wholeNumber(0))
-      .addOption(new Option("--sandbox <kind>", "for the replay").choices(["auto", ...SANDBOX_KINDS]).default("auto"))
+      .addOption(
+        new Option("--sandbox <kind>", "for the replay").choices(["auto", ...SANDBOX_KINDS]).default("auto"),
+      )
       .option("--allow-changes", "changing or removing an existing entry is only a warning")
       .option("--accept", "if the review passes, put the entry on this site's leaderboard")
-      .addOption(new Option("--format <format>", "a comment, or annotations").choices(["markdown", "github"]).conflicts("json"))
+      .addOption(
+        new Option("--format <format>", "a comment, or annotations")
+          .choices(["markdown", "github"])
+          .conflicts("json"),
+      )
       .option("--markdown-file <file>", "also write the report there, as Markdown")
       .option("--json", "print the report as JSON"),
     "vloc review model-performance.json --base before.json",
@@ -52,21 +62,28 @@ export function define(command: Command): void {
   ).action(async (path: string, flags: Flags) => {
     const { suite, model, allowChanges, results } = flags;
     const base = flags.base === undefined ? undefined : await readNamed(flags.base);
-    const report = await carryOut({ file: await readNamed(path), base, suite, model, allowChanges, results }, flags);
+    const report = await carryOut(
+      { file: await readNamed(path), base, suite, model, allowChanges, results },
+      flags,
+    );
     if (flags.json) printJson(report);
     else if (flags.format === "markdown") print(markdownReport(report));
     else if (flags.format === "github") print(githubReport(report, path));
     else printReport(report, path);
     if (flags.markdownFile !== undefined) {
-      await writeFile(flags.markdownFile, `${markdownReport(report)}\n`).catch(cannot("write", flags.markdownFile));
+      await writeFile(flags.markdownFile, `${markdownReport(report)}\n`).catch(
+        cannot("write", flags.markdownFile),
+      );
     }
     if (report.verdict === "fail") process.exitCode = 1;
   });
 }
 
-const cannot = (verb: string, path: string) => (error: unknown): never => {
-  throw new VlocError("invalid_input", `Cannot ${verb} ${path}: ${messageOf(error)}`);
-};
+const cannot =
+  (verb: string, path: string) =>
+  (error: unknown): never => {
+    throw new VlocError("invalid_input", `Cannot ${verb} ${path}: ${messageOf(error)}`);
+  };
 
 async function readNamed(name: string): Promise<NamedText> {
   const content = await buffer(createReadStream(name, { end: MAX_FILE_BYTES })).catch(cannot("read", name));

@@ -1,5 +1,12 @@
 import { oneLine } from "@/lib/review/render/one-line";
-import { acceptedText, COMPARISON_HEAD, comparisonRows, headline, listsOf, standingText } from "@/lib/review/render/outline";
+import {
+  acceptedText,
+  COMPARISON_HEAD,
+  comparisonRows,
+  headline,
+  listsOf,
+  standingText,
+} from "@/lib/review/render/outline";
 import type { Report } from "@/lib/review/report";
 import { print, printTable } from "../output";
 

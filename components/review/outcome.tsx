@@ -18,14 +18,23 @@ export function Outcome({ state, hasExamples }: { state: ReviewState; hasExample
     return (
       <Notice role="status">
         {note} {progress && `${progress.done} of ${progress.total}`}
-        <progress aria-label="Progress" className="mt-2 block w-full accent-accent" value={progress?.done} max={progress?.total} />
+        <progress
+          aria-label="Progress"
+          className="mt-2 block w-full accent-accent"
+          value={progress?.done}
+          max={progress?.total}
+        />
       </Notice>
     );
   }
   return (
-    <EmptyState title="The report appears here" command={hasExamples ? undefined : "npx vloc run --suite starter --baseline keyword"}>
-      It lists each fault with its fix, sets claimed figures beside recomputed ones, and says what was and was not
-      established.{!hasExamples && " An honest and a doctored example are offered once this starter run has finished:"}
+    <EmptyState
+      title="The report appears here"
+      command={hasExamples ? undefined : "npx vloc run --suite starter --baseline keyword"}
+    >
+      It lists each fault with its fix, sets claimed figures beside recomputed ones, and says what was and was
+      not established.
+      {!hasExamples && " An honest and a doctored example are offered once this starter run has finished:"}
     </EmptyState>
   );
 }

@@ -8,7 +8,14 @@ import { Notice } from "@/components/ui/notice";
 import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
 import { formatCount } from "@/lib/format";
 import { markdownReport } from "@/lib/review/render/markdown";
-import { acceptedText, COMPARISON_HEAD, comparisonRows, headline, listsOf, standingText } from "@/lib/review/render/outline";
+import {
+  acceptedText,
+  COMPARISON_HEAD,
+  comparisonRows,
+  headline,
+  listsOf,
+  standingText,
+} from "@/lib/review/render/outline";
 import type { Evidence, Finding, Report } from "@/lib/review/report";
 
 const MAX_FINDINGS = 200;

@@ -18,7 +18,8 @@ interface Props {
 }
 
 function refusalOf(form: FormData): string | null {
-  if ((form.get("file") as string).trim() === "") return "Paste a file or an entry first, or choose one to upload.";
+  if ((form.get("file") as string).trim() === "")
+    return "Paste a file or an entry first, or choose one to upload.";
   const size = [...form.values()].reduce((sum, value) => sum + new Blob([value]).size, 0);
   if (size <= MAX_UPLOAD_BYTES) return null;
   return `The upload is larger than the limit of ${bytes(MAX_UPLOAD_BYTES)}: review it with vloc review.`;

@@ -64,7 +64,11 @@ export function ReviewFields({ isMaintainer, isBusy, suites, onExample }: Props)
         hint={`A zip of the results folder; several are repeats. Up to ${bytes(MAX_UPLOAD_BYTES)} in all.`}
       />
       <div className="grid gap-4 sm:grid-cols-2">
-        <SelectField label="Compare with" name="base" onChange={({ target }) => setUploadsBase(target.selectedIndex === 2)}>
+        <SelectField
+          label="Compare with"
+          name="base"
+          onChange={({ target }) => setUploadsBase(target.selectedIndex === 2)}
+        >
           <option value="">No base</option>
           <option value="published">This site’s published file</option>
           <option value="">A file that I upload</option>
@@ -76,15 +80,28 @@ export function ReviewFields({ isMaintainer, isBusy, suites, onExample }: Props)
           ))}
         </SelectField>
       </div>
-      {uploadsBase && <InputField label="Base file" name="base" type="file" accept=".json,application/json" />}
+      {uploadsBase && (
+        <InputField label="Base file" name="base" type="file" accept=".json,application/json" />
+      )}
       <div className="grid gap-4 sm:grid-cols-2">
         <InputField label="Model of the raw outputs" name="model" placeholder="The only new entry" />
         {isMaintainer && (
-          <InputField label="Episodes to replay" name="replay" type="number" min={0} max={MAX_REPLAY} defaultValue={DEFAULT_REPLAY} />
+          <InputField
+            label="Episodes to replay"
+            name="replay"
+            type="number"
+            min={0}
+            max={MAX_REPLAY}
+            defaultValue={DEFAULT_REPLAY}
+          />
         )}
       </div>
       {isMaintainer && (
-        <CheckboxField label="Allow changes to existing entries" name="allow_changes" hint="They are still called out, as warnings." />
+        <CheckboxField
+          label="Allow changes to existing entries"
+          name="allow_changes"
+          hint="They are still called out, as warnings."
+        />
       )}
       <div className="flex flex-wrap items-center gap-2">
         <Button variant="primary" value="check" disabled={isBusy}>

@@ -30,13 +30,17 @@ export function useReview(initialJob: string | null): {
   send: (form: FormData, action: Action) => Promise<void>;
 } {
   const [job, setJob] = useState(initialJob);
-  const [state, setState] = useState<ReviewState>(job ? { stage: "busy", note: WAITING } : { stage: "empty" });
+  const [state, setState] = useState<ReviewState>(
+    job ? { stage: "busy", note: WAITING } : { stage: "empty" },
+  );
 
   useEffect(() => {
     if (job === null) return;
     let isCurrent = true;
     async function follow(id: string): Promise<void> {
-      const { value, failure } = await callApi<ReviewJobJson>(`/api/v1/review-jobs/${encodeURIComponent(id)}`);
+      const { value, failure } = await callApi<ReviewJobJson>(
+        `/api/v1/review-jobs/${encodeURIComponent(id)}`,
+      );
       if (!isCurrent) return;
       const next: ReviewState = failure ? { stage: "failed", message: failure.message } : stateOf(value);
       setState(next);

@@ -32,13 +32,21 @@ export async function reviewUpload(store: Store, request: Request, viewer: Viewe
     throw new VlocError("forbidden", "Only a maintainer can replay or accept, through /api/v1/review-jobs.");
   }
   const given = await requestOf(validate(formSchema, fields, "The form"));
-  const access = { store, signal: request.signal, findSuite: (name: string) => findSuite(store.db, name, viewer) };
+  const access = {
+    store,
+    signal: request.signal,
+    findSuite: (name: string) => findSuite(store.db, name, viewer),
+  };
   return (await review(given, access)).report;
 }
 
 export async function startReviewJob(store: Store, request: Request): Promise<ReviewJobJson> {
   const form = validate(jobFormSchema, await readForm(request), "The form");
-  const id = await requestReview(store.db, { ...(await requestOf(form)), replay: form.replay, accept: form.accept });
+  const id = await requestReview(store.db, {
+    ...(await requestOf(form)),
+    replay: form.replay,
+    accept: form.accept,
+  });
   return readReviewJob(store.db, id);
 }
 
@@ -48,7 +56,10 @@ export async function readReviewJob(db: Queries, id: string): Promise<ReviewJobJ
   if (!job) throw new VlocError("not_found", "There is no such review. They are kept for a week.");
   const ended = job.report ? "done" : job.error === null ? null : "failed";
   const hasWorker = ended !== null || (await liveWorkers(db)).length > 0;
-  return jobSchema.parse({ ...job, status: ended ?? (!hasWorker ? "no_worker" : job.progress ? "running" : "waiting") });
+  return jobSchema.parse({
+    ...job,
+    status: ended ?? (!hasWorker ? "no_worker" : job.progress ? "running" : "waiting"),
+  });
 }
 
 export async function readExample(db: Queries, name: string): Promise<ExampleJson> {

@@ -22,7 +22,11 @@ export async function importVerified(
   { inputs, evidence }: NonNullable<Subject["raw"]>,
   onProgress?: OnProgress,
 ): Promise<string> {
-  const model = { label: entry.model, type: entry.type, size: entry.size === UNKNOWN_SIZE ? null : entry.size };
+  const model = {
+    label: entry.model,
+    type: entry.type,
+    size: entry.size === UNKNOWN_SIZE ? null : entry.size,
+  };
   const { run } = await withRawOutputs(inputs, (source) =>
     importReference(db, source, { model, suite: evidence.suite, revision: entry.model_version, onProgress }),
   );
@@ -43,7 +47,10 @@ export async function withdrawRun(db: Queries, runId: string | null): Promise<vo
 
 /** Reviews against the published entries, unless there is another base, and lists what passes. */
 export async function reviewAndAccept(request: ReviewRequest, access: RawOutputsAccess): Promise<Report> {
-  const base = request.base ?? { name: "the published entries", text: jsonText({ models: publishedEntries() }) };
+  const base = request.base ?? {
+    name: "the published entries",
+    text: jsonText({ models: publishedEntries() }),
+  };
   const { report, subjects } = await review({ ...request, base }, access);
   if (report.verdict === "fail") return report;
   if (subjects.length === 0) throw new VlocError("invalid_input", "The file adds no entry to accept.");
@@ -58,9 +65,18 @@ export async function reviewAndAccept(request: ReviewRequest, access: RawOutputs
       const earlier = await tx.acceptedEntry.findUnique({ where: { key } });
       await tx.acceptedEntry.upsert({ where: { key }, create: { key, ...row }, update: row });
       await withdrawRun(tx, earlier?.runId ?? null);
-      await audit(tx, { actor: "maintainer", action: "accept_entry", runId: runId ?? undefined, detail: entry.model });
+      await audit(tx, {
+        actor: "maintainer",
+        action: "accept_entry",
+        runId: runId ?? undefined,
+        detail: entry.model,
+      });
     });
-    report.accepted.push({ model: entry.model, standing: raw?.evidence.standing ?? "unranked", run_id: runId });
+    report.accepted.push({
+      model: entry.model,
+      standing: raw?.evidence.standing ?? "unranked",
+      run_id: runId,
+    });
   }
   return report;
 }
@@ -70,5 +86,8 @@ function acceptable({ written, suite, name, key }: Subject["entry"]): PublishedE
   const entry = validate(entrySchema, { ...written, suite }, `The entry ${quote(name)}`);
   const published = publishedEntries().find((one) => entryKey(one) === key);
   if (!published || hashJson({ ...published, suite }) === hashJson(entry)) return entry;
-  throw new VlocError("conflict", `${quote(name)} is in the published file: change it there, with a pull request.`);
+  throw new VlocError(
+    "conflict",
+    `${quote(name)} is in the published file: change it there, with a pull request.`,
+  );
 }

@@ -16,7 +16,11 @@ export async function downloadRawOutputs(url: string): Promise<SourceInput> {
   try {
     const name = "raw-outputs.zip";
     const file = join(folder, name);
-    await guardedDownload(url, file, { maxBytes: MAX_UPLOAD_BYTES, timeoutMs: TIMEOUT_MS, redirects: REDIRECTS });
+    await guardedDownload(url, file, {
+      maxBytes: MAX_UPLOAD_BYTES,
+      timeoutMs: TIMEOUT_MS,
+      redirects: REDIRECTS,
+    });
     return { name, content: await readFile(file) };
   } finally {
     await rm(folder, { recursive: true, force: true });

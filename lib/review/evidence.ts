@@ -38,7 +38,12 @@ export async function examineRawOutputs(
     }
     const recomputed = await recompute(store.db, suite, folder, entry.sound, options);
     const replayed = await replayer?.(store, folder, recomputed.candidates);
-    const faults = [...hash.faults, ...suiteFaults(entry, suite), ...recomputed.faults, ...(replayed?.faults ?? [])];
+    const faults = [
+      ...hash.faults,
+      ...suiteFaults(entry, suite),
+      ...recomputed.faults,
+      ...(replayed?.faults ?? []),
+    ];
     const replay = replayed?.replay ?? null;
     const { episodes, repeats, figures } = recomputed;
     const evidence = {
@@ -52,7 +57,11 @@ export async function examineRawOutputs(
   });
 }
 
-function standingOf(faults: readonly Fault[], recomputed: Recomputed, replay: Replay | null): Evidence["standing"] {
+function standingOf(
+  faults: readonly Fault[],
+  recomputed: Recomputed,
+  replay: Replay | null,
+): Evidence["standing"] {
   if (faults.some(isError)) return "refused";
   if (!recomputed.isComplete) return "unranked";
   if (!replay || !recomputed.isReplayable || replay.sandbox === "embedded") return "reported";
@@ -74,9 +83,13 @@ async function checkHash(
 ): Promise<{ matches: boolean; faults: Fault[] }> {
   const isZip = /\.zip$/i.test((typeof input === "string" ? input : input?.name) ?? "");
   const actual = sound.raw_outputs && input && isZip && others.length === 0 ? await sha256Of(input) : null;
-  if (actual === null || actual === sound.raw_outputs?.sha256) return { matches: actual !== null, faults: [] };
+  if (actual === null || actual === sound.raw_outputs?.sha256)
+    return { matches: actual !== null, faults: [] };
   const message = `raw_outputs.sha256 is not that of the zip, which is ${actual}: publish the zip that the entry was exported with, or write this hash.`;
-  return { matches: false, faults: [{ level: "error", rule: "raw_outputs_hash", field: "raw_outputs.sha256", message }] };
+  return {
+    matches: false,
+    faults: [{ level: "error", rule: "raw_outputs_hash", field: "raw_outputs.sha256", message }],
+  };
 }
 
 /** Null for a file that cannot be read, which opening it then reports. */

@@ -42,7 +42,10 @@ export async function findExampleRun(db: Queries): Promise<NamedRun | null> {
 export async function makeExample(db: Queries, name: ExampleName): Promise<{ entry: string; zip: Buffer }> {
   const run = await findExampleRun(db);
   if (!run) {
-    throw new VlocError("not_found", "The examples need a run: `vloc run --suite starter --baseline keyword`.");
+    throw new VlocError(
+      "not_found",
+      "The examples need a run: `vloc run --suite starter --baseline keyword`.",
+    );
   }
   const files = new Map<string, string>();
   for await (const { path, text } of referenceFiles(db, run)) files.set(path, text);

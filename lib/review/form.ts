@@ -16,7 +16,11 @@ export const formSchema = z.object({
   file: textOrFile.describe("A whole model-performance.json, or one entry"),
   base: textOrFile.optional().describe('The file before the change, or "published" for this site\'s'),
   results: z
-    .array(z.file("must be a file").refine(({ name }) => /\.zip$/i.test(name), "must be a .zip of the results folder"))
+    .array(
+      z
+        .file("must be a file")
+        .refine(({ name }) => /\.zip$/i.test(name), "must be a .zip of the results folder"),
+    )
     .max(MAX_REPEATS)
     .default([])
     .describe("Raw outputs of one entry, as zips. Several are repeats"),
@@ -36,10 +40,18 @@ export async function readForm(request: Request): Promise<Record<string, unknown
     .formData()
     .catch((error: unknown) => {
       if (error instanceof VlocError) throw error;
-      throw new VlocError("invalid_input", "Send the fields as multipart/form-data: curl -F file=@entry.json");
+      throw new VlocError(
+        "invalid_input",
+        "Send the fields as multipart/form-data: curl -F file=@entry.json",
+      );
     });
-  const given = [...form].filter(([, value]) => (typeof value === "string" ? value.trim() : value.name) !== "");
-  return { ...Object.fromEntries(given), results: given.flatMap(([key, value]) => (key === "results" ? value : [])) };
+  const given = [...form].filter(
+    ([, value]) => (typeof value === "string" ? value.trim() : value.name) !== "",
+  );
+  return {
+    ...Object.fromEntries(given),
+    results: given.flatMap(([key, value]) => (key === "results" ? value : [])),
+  };
 }
 
 async function named(value: string | File, name: string): Promise<NamedText> {
@@ -48,9 +60,14 @@ async function named(value: string | File, name: string): Promise<NamedText> {
   return { name: value.name, text: await value.text() };
 }
 
-export async function requestOf(form: z.output<typeof formSchema>): Promise<ReviewRequest & { results: Upload[] }> {
+export async function requestOf(
+  form: z.output<typeof formSchema>,
+): Promise<ReviewRequest & { results: Upload[] }> {
   const base = form.base === "published" ? jsonText({ models: publishedEntries() }) : form.base;
-  const upload = async (zip: File): Promise<Upload> => ({ name: zip.name, content: Buffer.from(await zip.arrayBuffer()) });
+  const upload = async (zip: File): Promise<Upload> => ({
+    name: zip.name,
+    content: Buffer.from(await zip.arrayBuffer()),
+  });
   return {
     file: await named(form.file, "The text"),
     base: base === undefined ? undefined : await named(base, "The base"),
@@ -60,4 +77,3 @@ export async function requestOf(form: z.output<typeof formSchema>): Promise<Revi
     allowChanges: form.allow_changes,
   };
 }
-

@@ -33,7 +33,9 @@ export async function readListedEntries(db: Queries): Promise<ListedEntry[]> {
     // A job's error may name this machine's folders or hosts, so it stays in the worker's log.
     if (job?.error) return { entry, runId, reason: "Its raw outputs could not be checked yet." };
     const fault = reportSchema.nullish().parse(job?.report)?.findings.find(isError);
-    const reason = fault ? `It failed review: ${fault.message}` : "Its raw outputs are waiting to be checked.";
+    const reason = fault
+      ? `It failed review: ${fault.message}`
+      : "Its raw outputs are waiting to be checked.";
     return { entry, runId, reason };
   });
 

@@ -44,7 +44,11 @@ export async function review(request: ReviewRequest, access?: RawOutputsAccess):
   const report = (entry: CheckedEntry, faults: Fault[]): void =>
     void findings.push(...faults.map((fault) => findingOf(entry, fault)));
 
-  async function examine(entry: CheckedEntry, inputs: readonly SourceInput[], given: RawOutputsAccess): Promise<void> {
+  async function examine(
+    entry: CheckedEntry,
+    inputs: readonly SourceInput[],
+    given: RawOutputsAccess,
+  ): Promise<void> {
     const { evidence, faults } = await examineRawOutputs(entry, inputs, { ...given, suite: request.suite });
     report(entry, faults);
     if (findings.some((one) => isError(one) && one.model === entry.name)) evidence.standing = "refused";
@@ -77,8 +81,14 @@ export async function review(request: ReviewRequest, access?: RawOutputsAccess):
   return { subjects: all, report: reportOf(figures, findings, all, request.base !== undefined) };
 }
 
-function reportOf(figures: FiguresReview, found: Report["findings"], subjects: Subject[], hasBase: boolean): Report {
-  const weight = (finding: (typeof found)[number]): number => (isError(finding) ? 0 : finding.in_base ? 2 : 1);
+function reportOf(
+  figures: FiguresReview,
+  found: Report["findings"],
+  subjects: Subject[],
+  hasBase: boolean,
+): Report {
+  const weight = (finding: (typeof found)[number]): number =>
+    isError(finding) ? 0 : finding.in_base ? 2 : 1;
   const findings = found.toSorted((a, b) => weight(a) - weight(b));
   const evidence = subjects.flatMap(({ raw }) => raw?.evidence ?? []);
   return {

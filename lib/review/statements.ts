@@ -12,17 +12,25 @@ const MAX_NAMED = 5;
 function aboutFile({ entries, findings, changes }: FiguresReview, hasBase: boolean): Statement[] {
   if (!entries) return [[false, "Anything about the entries: the file could not be read as JSON entries."]];
   const own = findings.filter((finding) => isError(finding) && !AGAINST_BASE.includes(finding.rule));
-  const inherited = findings.some(({ in_base }) => in_base) ? ", apart from faults that the base has too" : "";
+  const inherited = findings.some(({ in_base }) => in_base)
+    ? ", apart from faults that the base has too"
+    : "";
   const touched = changes.filter(({ kind }) => kind !== "added").length;
   return [
     own.length === 0
-      ? [true, `The figures of ${formatCountOf(entries.length, "entry", "entries")} are well formed and possible together${inherited}.`]
+      ? [
+          true,
+          `The figures of ${formatCountOf(entries.length, "entry", "entries")} are well formed and possible together${inherited}.`,
+        ]
       : [false, "That the figures are well formed and possible together: see the errors."],
     !hasBase
       ? [false, "That other entries are untouched: no base was given."]
       : touched === 0
         ? [true, "No existing entry is changed or removed."]
-        : [false, `That other entries are untouched: ${formatCountOf(touched, "is", "are")} changed or removed.`],
+        : [
+            false,
+            `That other entries are untouched: ${formatCountOf(touched, "is", "are")} changed or removed.`,
+          ],
   ];
 }
 
@@ -36,9 +44,18 @@ function aboutReplay({ replay }: Evidence, name: string, errors: readonly Findin
   if (sampled === 0) return [[false, `${isReal}: none holds an output to replay.`]];
   const where = sandbox === "embedded" ? "the emulated sandbox" : sandbox;
   const statements: (Statement | false)[] = [
-    matched > 0 && [true, `${matched} of ${formatCountOf(sampled, "sampled episode")} of ${name} gave the recorded outputs again (${formatCountOf(commands, "command")} in ${where}, seed ${seed}).`],
-    quoted_lines > 0 && [true, `Traces of ${name} without commands quote ${formatCountOf(quoted_lines, "line")} that the snapshots have.`],
-    matched < sampled && [false, `${isReal} in ${sampled - matched} of ${formatCountOf(sampled, "sampled episode")}, which could not be replayed.`],
+    matched > 0 && [
+      true,
+      `${matched} of ${formatCountOf(sampled, "sampled episode")} of ${name} gave the recorded outputs again (${formatCountOf(commands, "command")} in ${where}, seed ${seed}).`,
+    ],
+    quoted_lines > 0 && [
+      true,
+      `Traces of ${name} without commands quote ${formatCountOf(quoted_lines, "line")} that the snapshots have.`,
+    ],
+    matched < sampled && [
+      false,
+      `${isReal} in ${sampled - matched} of ${formatCountOf(sampled, "sampled episode")}, which could not be replayed.`,
+    ],
   ];
   return statements.filter((statement) => statement !== false);
 }
@@ -47,7 +64,8 @@ function aboutEvidence(evidence: Evidence, findings: readonly Finding[]): Statem
   const name = quote(evidence.model);
   const errors = findings.filter((finding) => isError(finding) && finding.model === evidence.model);
   const isSound = !errors.some(
-    ({ rule, field }) => rule === "recomputed_figure" || (field === "raw_outputs" && !OF_REPLAY.includes(rule)),
+    ({ rule, field }) =>
+      rule === "recomputed_figure" || (field === "raw_outputs" && !OF_REPLAY.includes(rule)),
   );
   const episodes = `${formatCountOf(evidence.episodes, "episode")} (${formatCountOf(evidence.repeats, "repeat")})`;
   return [
@@ -66,17 +84,26 @@ export function statementsOf(
   { findings, evidence }: Pick<Report, "findings" | "evidence">,
   hasBase: boolean,
 ): Pick<Report, "established" | "not_established"> {
-  const statements = [...aboutFile(figures, hasBase), ...evidence.flatMap((one) => aboutEvidence(one, findings))];
+  const statements = [
+    ...aboutFile(figures, hasBase),
+    ...evidence.flatMap((one) => aboutEvidence(one, findings)),
+  ];
   const unread = [...figures.added, ...figures.changed]
     .filter(({ name }) => !evidence.some(({ model }) => model === name))
     .map(({ name }) => quote(name));
   if (unread.length > 0 || evidence.length === 0) {
     const whose = unread.length > 0 && unread.length <= MAX_NAMED ? ` of ${unread.join(", ")}` : "";
     const other = whose === "" && evidence.length > 0 ? "other " : "";
-    statements.push([false, `That the ${other}figures${whose} come from a real run: no raw outputs were read for them.`]);
+    statements.push([
+      false,
+      `That the ${other}figures${whose} come from a real run: no raw outputs were read for them.`,
+    ]);
   }
   if (evidence.length > 0) {
-    statements.push([false, "That the named model wrote the traces, unaided and in one attempt: no review of files can show that."]);
+    statements.push([
+      false,
+      "That the named model wrote the traces, unaided and in one attempt: no review of files can show that.",
+    ]);
   }
   const sentences = (wanted: boolean): string[] =>
     statements.filter(([holds]) => holds === wanted).map(([, sentence]) => sentence);

@@ -74,7 +74,11 @@ function ranksOf(entries: readonly CheckedEntry[]): Map<CheckedEntry, number> {
   );
 }
 
-export function rankMoves(base: readonly CheckedEntry[], entries: readonly CheckedEntry[], diff: Diff): RankMove[] {
+export function rankMoves(
+  base: readonly CheckedEntry[],
+  entries: readonly CheckedEntry[],
+  diff: Diff,
+): RankMove[] {
   const [from, to] = [ranksOf(base), ranksOf(entries)];
   const moves = [
     ...entries.map((entry) => {

@@ -98,7 +98,12 @@ function syntaxFaults(name: string, text: string): { faults: PlacedFault[]; isBr
 
   function report(message: string, line: number, column: number): void {
     if (isBroken || faults.length >= MAX_SYNTAX_FAULTS) return;
-    faults.push({ level: "error", rule: "json_syntax", message, place: { line: line + 1, column: column + 1 } });
+    faults.push({
+      level: "error",
+      rule: "json_syntax",
+      message,
+      place: { line: line + 1, column: column + 1 },
+    });
   }
   function begin(): void {
     comma = null;
@@ -119,7 +124,8 @@ function syntaxFaults(name: string, text: string): { faults: PlacedFault[]; isBr
       onArrayEnd: end,
       onLiteralValue: () => void (comma = null),
       onSeparator: (mark, _at, _length, line, column) => void (comma = mark === "," ? [line, column] : null),
-      onComment: (_at, _length, line, column) => report("JSON allows no comments: delete this one.", line, column),
+      onComment: (_at, _length, line, column) =>
+        report("JSON allows no comments: delete this one.", line, column),
       onObjectProperty(key, _at, _length, line, column) {
         if (open.at(-1)?.has(key)) report(`The key ${quote(key)} appears twice: keep one.`, line, column);
         open.at(-1)?.add(key);

@@ -1,5 +1,11 @@
 // A file's entries, each with the faults that it has whatever the base says.
-import { DEFAULT_ENTRY_SUITE, entryKey, canonicalName, REFERENCE_ALIASES } from "@/lib/formats/model-performance";
+import {
+  DEFAULT_ENTRY_SUITE,
+  entryKey,
+  canonicalName,
+  PAPER_SOURCE,
+  REFERENCE_ALIASES,
+} from "@/lib/formats/model-performance";
 import { findLookAlike, foldName } from "@/lib/names";
 import { quote, type Fault } from "../report";
 import { consistencyFaults } from "./consistency";
@@ -22,12 +28,16 @@ const NOT_AN_OBJECT: Fault = {
   message: 'An entry must be an object such as {"model": ...}: correct or delete this one.',
 };
 
-export function checkEntry({ value, placeOf }: WrittenEntry, defaultSuite = DEFAULT_ENTRY_SUITE): CheckedEntry {
+export function checkEntry(
+  { value, placeOf }: WrittenEntry,
+  defaultSuite = DEFAULT_ENTRY_SUITE,
+): CheckedEntry {
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
   const written = isObject ? (value as Record<string, unknown>) : {};
   const { sound, meant, faults } = checkFields(written);
-  const name = (typeof written.model === "string" && written.model.trim().slice(0, MAX_NAME_CHARS)) || "(no name)";
-  const suite = sound.suite ?? defaultSuite;
+  const name =
+    (typeof written.model === "string" && written.model.trim().slice(0, MAX_NAME_CHARS)) || "(no name)";
+  const suite = sound.suite ?? (sound.source === PAPER_SOURCE ? DEFAULT_ENTRY_SUITE : defaultSuite);
   return {
     name,
     suite,
@@ -59,7 +69,12 @@ export function nameClashes(entries: readonly CheckedEntry[]): Map<CheckedEntry,
       const alike = bySpelling.get(fold) ?? new Map<string, CheckedEntry>();
       // A model may have an entry for each suite, under one name.
       const others = [...alike].filter(([, { name }]) => canonicalName(name) !== canonicalName(entry.name));
-      const other = alike.get(findLookAlike(spelling, others.slice(0, 20).map(([known]) => known)) ?? "");
+      const other = alike.get(
+        findLookAlike(
+          spelling,
+          others.slice(0, 20).map(([known]) => known),
+        ) ?? "",
+      );
       bySpelling.set(fold, alike.set(spelling, entry));
       if (!other) continue;
       const message = `model ${quote(entry.name)} looks like ${quote(other.name)}: choose a name that a reader can tell apart.`;
@@ -72,5 +87,8 @@ export function nameClashes(entries: readonly CheckedEntry[]): Map<CheckedEntry,
 /** The paper's name and the reference's. */
 function spellingsOf(name: string): string[] {
   const canonical = canonicalName(name);
-  return [canonical, ...[...REFERENCE_ALIASES].flatMap(([alias, paper]) => (paper === canonical ? alias : []))];
+  return [
+    canonical,
+    ...[...REFERENCE_ALIASES].flatMap(([alias, paper]) => (paper === canonical ? alias : [])),
+  ];
 }

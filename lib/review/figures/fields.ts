@@ -54,7 +54,9 @@ function diagnoseSize(value: unknown): Diagnosis {
   const [, amount, unit] = /^(\d+(?:\.\d+)?)\s*([mbt])(?:n|illion|rillion)?$/i.exec(text) ?? [];
   const isUnknown = value === null || /^([-–—?]+|n\/?a|unknown|undisclosed)$/i.test(text) || value === "";
   const meant = unit ? amount + unit.toUpperCase() : isUnknown ? UNKNOWN_SIZE : undefined;
-  const fix = meant ? quote(meant) : `a count such as "7B" or "350M", or "${UNKNOWN_SIZE}" if it is not public`;
+  const fix = meant
+    ? quote(meant)
+    : `a count such as "7B" or "350M", or "${UNKNOWN_SIZE}" if it is not public`;
   return { rule: "size", message: `size is ${quote(value)}: write ${fix}.`, meant };
 }
 

@@ -20,14 +20,12 @@ const NO_RAW_OUTPUTS: Fault = {
 export function newEntryFaults({ written }: CheckedEntry): Fault[] {
   const missing = Object.entries(DETAILS).filter(([field]) => written[field] === undefined);
   return [
-    ...missing.map(
-      ([field, what]): Fault => ({
-        level: "warning",
-        rule: "missing_details",
-        field,
-        message: `${field} is missing: add ${what}.`,
-      }),
-    ),
+    ...missing.map(([field, what]): Fault => ({
+      level: "warning",
+      rule: "missing_details",
+      field,
+      message: `${field} is missing: add ${what}.`,
+    })),
     ...(written.raw_outputs === undefined ? [NO_RAW_OUTPUTS] : []),
   ];
 }

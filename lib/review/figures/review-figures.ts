@@ -40,7 +40,9 @@ export function reviewFigures(request: FiguresRequest, published: readonly Publi
   const review = base
     ? againstBase(entries, base.entries, document.isLoneEntry, request.allowChanges ?? false)
     : withoutBase(entries, published.map(fromPublished), document.isLoneEntry);
-  const asked = review.added.flatMap((entry) => newEntryFaults(entry).map((fault) => findingOf(entry, fault)));
+  const asked = review.added.flatMap((entry) =>
+    newEntryFaults(entry).map((fault) => findingOf(entry, fault)),
+  );
   return { ...review, entries, findings: [...findings, ...review.findings, ...asked] };
 }
 
@@ -65,7 +67,12 @@ const merged = (others: CheckedEntry[], lone: CheckedEntry[]): CheckedEntry[] =>
 
 type Compared = Omit<FiguresReview, "entries">;
 
-function againstBase(entries: CheckedEntry[], base: CheckedEntry[], isLone: boolean, allowed: boolean): Compared {
+function againstBase(
+  entries: CheckedEntry[],
+  base: CheckedEntry[],
+  isLone: boolean,
+  allowed: boolean,
+): Compared {
   const whole = isLone ? merged(base, entries) : entries;
   const diff = diffEntries(base, whole);
   const added = entries.filter((entry) => !diff.before.has(entry));
@@ -98,7 +105,9 @@ function againstBase(entries: CheckedEntry[], base: CheckedEntry[], isLone: bool
 
 function withoutBase(entries: CheckedEntry[], published: CheckedEntry[], isLone: boolean): Compared {
   const clashes = nameClashes(entries);
-  const findings = entries.flatMap((entry) => faultsOf(entry, clashes).map((fault) => findingOf(entry, fault)));
+  const findings = entries.flatMap((entry) =>
+    faultsOf(entry, clashes).map((fault) => findingOf(entry, fault)),
+  );
   const known = new Set(published.map(({ key }) => key));
   const [lone] = isLone ? entries : [];
   if (!lone) {

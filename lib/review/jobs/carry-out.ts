@@ -1,23 +1,24 @@
-import type { Prisma, ReviewJob, Store } from "@/lib/db/types";
+import type { Prisma, Store } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { entrySchema } from "@/lib/formats/model-performance";
 import type { OnProgress } from "@/lib/progress";
 import { storable, storableText } from "@/lib/text";
-import { importVerified, reviewAndAccept } from "../accept";
+import { importVerified, reviewAndAccept, withdrawRun } from "../accept";
 import { operatorAccess } from "../access";
 import { review, type RawOutputsAccess } from "../review";
 import { jobRequestSchema, readUploads, type JobRequest } from "./request";
 
 const PROGRESS_MS = 500;
 
-type Columns = Prisma.ReviewJobUpdateManyMutationInput;
+type Columns = Prisma.ReviewJobUpdateManyMutationInput & { runId?: string | null };
 
 /** Returns why the job could not be finished, for the log; null when it was. */
 export async function carryOutReview(store: Store, id: string, signal: AbortSignal): Promise<string | null> {
   const { db } = store;
   const job = await db.reviewJob.findUnique({ where: { id } });
   if (!job || job.report !== null) return null;
-  const write = (data: Columns): Promise<unknown> => db.reviewJob.updateMany({ where: { id }, data });
+  const write = (data: Columns): Promise<{ count: number }> =>
+    db.reviewJob.updateMany({ where: { id }, data });
   let reportedAt = 0;
   const onProgress: OnProgress = (progress) => {
     if (Date.now() - reportedAt < PROGRESS_MS) return;
@@ -30,11 +31,18 @@ export async function carryOutReview(store: Store, id: string, signal: AbortSign
   const access = operatorAccess(store, { count: request.replay, fetch: true, onProgress, signal });
   let error: string | null = null;
   try {
-    await write({ error: null, ...(await (job.isPublished ? verifyPublished : answerMaintainer)(job, request, access)) });
+    const outcome = await (job.isPublished
+      ? verifyPublished(request, access)
+      : answerMaintainer(id, request, access));
+    const { count } = await write({ error: null, ...outcome });
+    // The entry left the file while it was being checked.
+    if (count === 0) await withdrawRun(db, outcome.runId ?? null);
   } catch (cause) {
     signal.throwIfAborted();
     const isExpected = cause instanceof VlocError;
-    error = isExpected ? storableText(cause.message) : "Something failed on our side. The worker's log has the cause.";
+    error = isExpected
+      ? storableText(cause.message)
+      : "Something failed on our side. The worker's log has the cause.";
     await write({ error });
     if (!isExpected) throw cause;
   }
@@ -42,20 +50,24 @@ export async function carryOutReview(store: Store, id: string, signal: AbortSign
   return error;
 }
 
-async function answerMaintainer({ id }: ReviewJob, given: JobRequest, access: RawOutputsAccess): Promise<Columns> {
+async function answerMaintainer(id: string, given: JobRequest, access: RawOutputsAccess): Promise<Columns> {
   const request = { ...given, results: await readUploads(access.store.db, id, given.uploads) };
-  const report = given.accept ? await reviewAndAccept(request, access) : (await review(request, access)).report;
+  const report = given.accept
+    ? await reviewAndAccept(request, access)
+    : (await review(request, access)).report;
   return { report: storable(report) };
 }
 
-async function verifyPublished(_job: ReviewJob, request: JobRequest, access: RawOutputsAccess): Promise<Columns> {
+async function verifyPublished(request: JobRequest, access: RawOutputsAccess): Promise<Columns> {
   const entry = entrySchema.parse(JSON.parse(request.file.text));
   // Found first, so that a suite which is not here yet is our fault and not the entry's.
   await access.findSuite(request.suite ?? "");
   const { report, subjects } = await review(request, access);
   // Neither says anything about the entry, so it is tried again.
-  const passing = report.findings.find(({ rule }) => rule === "raw_outputs_download" || rule === "replay_unavailable");
-  if (passing) throw new VlocError("unavailable", `${entry.model}: ${passing.message}`);
+  const transient = report.findings.find(
+    ({ rule }) => rule === "raw_outputs_download" || rule === "replay_unavailable",
+  );
+  if (transient) throw new VlocError("unavailable", `${entry.model}: ${transient.message}`);
   const raw = report.verdict === "pass" ? subjects[0]?.raw : undefined;
   const runId = raw ? await importVerified(access.store.db, entry, raw, access.onProgress) : null;
   return { report: storable(report), runId, retryAt: null };

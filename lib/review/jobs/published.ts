@@ -17,10 +17,19 @@ function requestFor(entry: PublishedEntry): JobRequest {
   return { file, suite, uploads: [], replay: DEFAULT_REPLAY, accept: false };
 }
 
-export async function queuePublished(db: Db, entries: readonly PublishedEntry[], now = new Date()): Promise<void> {
+export async function queuePublished(
+  db: Db,
+  entries: readonly PublishedEntry[],
+  now = new Date(),
+): Promise<void> {
   const jobs = entries
     .filter(({ raw_outputs }) => raw_outputs)
-    .map((entry) => ({ id: publishedJobId(entry), isPublished: true, request: requestFor(entry), retryAt: now }));
+    .map((entry) => ({
+      id: publishedJobId(entry),
+      isPublished: true,
+      request: requestFor(entry),
+      retryAt: now,
+    }));
   const ids = jobs.map(({ id }) => id);
   await db.$transaction(async (tx) => {
     const gone = { isPublished: true, id: { notIn: ids } };

@@ -35,7 +35,10 @@ export interface Upload {
 
 export async function requestReview(
   db: Db,
-  { results, ...request }: Omit<ReviewRequest, "results"> & { results: Upload[]; replay: number; accept: boolean },
+  {
+    results,
+    ...request
+  }: Omit<ReviewRequest, "results"> & { results: Upload[]; replay: number; accept: boolean },
 ): Promise<string> {
   // Refuses an unreadable file now, rather than after a wait.
   reviewFigures(request, []);
@@ -57,7 +60,9 @@ export async function readUploads(db: Queries, jobId: string, names: readonly st
   for (const [upload, name] of names.entries()) {
     const parts: Uint8Array[] = [];
     for (let number = 0; ; number++) {
-      const part = await db.reviewUploadPart.findUnique({ where: { jobId_upload_number: { jobId, upload, number } } });
+      const part = await db.reviewUploadPart.findUnique({
+        where: { jobId_upload_number: { jobId, upload, number } },
+      });
       if (!part) break;
       parts.push(part.content);
     }

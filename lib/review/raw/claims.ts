@@ -14,7 +14,10 @@ import { quote, type Comparison, type Fault } from "../report";
 const LEAST_PLACES = 3;
 
 /** `false_negative_rate` is left out: the reference does not define it. */
-export function compareFigures(entry: Partial<PublishedEntry>, { phase_a, phase_b }: VlocTotals): Comparison[] {
+export function compareFigures(
+  entry: Partial<PublishedEntry>,
+  { phase_a, phase_b }: VlocTotals,
+): Comparison[] {
   const recomputed: [Figure, number | null | undefined][] = [
     ["file_f1", phase_a?.mean_file_f1],
     ["precision", phase_a?.mean_precision],
@@ -49,7 +52,9 @@ export function figureFaults(comparisons: readonly Comparison[]): Fault[] {
 export function declarationFaults(runFile: RunFile | null, suite: Suite): Fault[] {
   if (!runFile) return [];
   const { budgets, context, sandbox } = runFile.protocol;
-  const isLarger = Object.entries(vloc.budgets).some(([key, limit]) => budgets[key as keyof typeof budgets] > limit);
+  const isLarger = Object.entries(vloc.budgets).some(
+    ([key, limit]) => budgets[key as keyof typeof budgets] > limit,
+  );
   const declared = `run.json declares ${budgets.max_terminal_calls} terminal calls, ${budgets.max_turns} turns and ${budgets.command_timeout_s} s a command`;
   const faults: (Fault | false)[] = [
     isLarger && {
@@ -57,11 +62,12 @@ export function declarationFaults(runFile: RunFile | null, suite: Suite): Fault[
       rule: "budget_exceeded",
       message: `${declared}, which is past the standard budgets: run it again with those.`,
     },
-    !isLarger && !isDeepStrictEqual(budgets, vloc.budgets) && {
-      level: "warning",
-      rule: "protocol",
-      message: `${declared}, which is less than the standard budgets, so the run is ranked in a table of its own.`,
-    },
+    !isLarger &&
+      !isDeepStrictEqual(budgets, vloc.budgets) && {
+        level: "warning",
+        rule: "protocol",
+        message: `${declared}, which is less than the standard budgets, so the run is ranked in a table of its own.`,
+      },
     context !== "cwe" && {
       level: "error",
       rule: "protocol",
@@ -70,7 +76,8 @@ export function declarationFaults(runFile: RunFile | null, suite: Suite): Fault[
     sandbox === "emulated" && {
       level: "warning",
       rule: "protocol",
-      message: "run.json declares the emulated sandbox, so the run is ranked apart and cannot be verified: run it again with Docker or bubblewrap.",
+      message:
+        "run.json declares the emulated sandbox, so the run is ranked apart and cannot be verified: run it again with Docker or bubblewrap.",
     },
     runFile.suite_version !== suite.version && {
       level: "warning",

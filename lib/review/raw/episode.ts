@@ -92,7 +92,8 @@ export function checkEpisode(episode: ReferenceEpisode, task: Task, context: Con
   const files = differences.find(({ field }) => field === "submitted_files");
   const score = differences.find((one) => one !== labels && one !== files);
   if (labels) tally.add("labels", `${name}: ${quote(labels.claimed)} for ${quote(labels.recomputed)}`);
-  if (score) tally.add("score", `${name}: ${score.field} ${quote(score.claimed)} for ${quote(score.recomputed)}`);
+  if (score)
+    tally.add("score", `${name}: ${score.field} ${quote(score.claimed)} for ${quote(score.recomputed)}`);
   const submission = files
     ? `${quote(files.claimed)} for ${quote(files.recomputed)}`
     : unlikeReceipt(episode);

@@ -80,5 +80,8 @@ export class PromptCheck {
 
 /** As a path of its own, not as the end of a longer name. */
 function namesPath(text: string, path: string): boolean {
-  return text.split(path).slice(0, -1).some((before) => !/[\w-]$/.test(before.slice(-1)));
+  return text
+    .split(path)
+    .slice(0, -1)
+    .some((before) => !/[\w-]$/.test(before.slice(-1)));
 }

@@ -126,11 +126,16 @@ function* expectedEpisodes(
   }
 }
 
-async function unseenCorrectFiles(db: Queries, task: Task, { result, trace }: ReferenceEpisode): Promise<string[]> {
+async function unseenCorrectFiles(
+  db: Queries,
+  task: Task,
+  { result, trace }: ReferenceEpisode,
+): Promise<string[]> {
   const { labelledFiles, vulnerableSnapshotId: snapshotId } = task;
   const shown = { steps: trace?.steps ?? [], labelledFiles, submittedFiles: result.submitted_files };
   // The snapshot's index is large, so it is read only to clear a file that the trace alone does not.
-  if (traceFacts({ ...shown, filePaths: null, changedLines: null }).unseen_correct_files.length === 0) return [];
+  if (traceFacts({ ...shown, filePaths: null, changedLines: null }).unseen_correct_files.length === 0)
+    return [];
   const repository = await readRepositoryFacts(db, task, { phase: "a", snapshotId }, labelledFiles);
   return traceFacts({ ...shown, ...repository }).unseen_correct_files;
 }

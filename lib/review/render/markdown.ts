@@ -14,7 +14,10 @@ function list(title: string, items: readonly string[]): string[] {
   let chars = 0;
   const shown = items.filter((item) => (chars += item.length + 3) <= LIST_CHARS);
   const more = items.length - shown.length;
-  const lines = [...shown, ...(more > 0 ? [`… and ${formatCount(more)} more, which \`vloc review\` lists.`] : [])];
+  const lines = [
+    ...shown,
+    ...(more > 0 ? [`… and ${formatCount(more)} more, which \`vloc review\` lists.`] : []),
+  ];
   return items.length === 0 ? [] : [`### ${title}`, lines.map((line) => `- ${line}`).join("\n")];
 }
 

@@ -24,12 +24,14 @@ const MAX_LISTED_SHIFTS = 3;
 
 /** One new entry moves every entry below it, so a shift that many share is said once. */
 function rankTexts(moves: readonly RankMove[]): string[] {
-  const shiftOf = ({ from, to }: RankMove): number | null => (from === null || to === null ? null : to - from);
+  const shiftOf = ({ from, to }: RankMove): number | null =>
+    from === null || to === null ? null : to - from;
   const sharing = (shift: number | null): RankMove[] => moves.filter((move) => shiftOf(move) === shift);
   return moves.flatMap((move) => {
     const { model, from, to } = move;
     const shift = shiftOf(move);
-    if (shift === null) return from === null ? `${model} enters at rank ${to}` : `${model} leaves rank ${from}`;
+    if (shift === null)
+      return from === null ? `${model} enters at rank ${to}` : `${model} leaves rank ${from}`;
     const [first, ...others] = sharing(shift);
     if (others.length < MAX_LISTED_SHIFTS) return `${model} goes from rank ${from} to ${to}`;
     const way = `${shift > 0 ? "down" : "up"} ${formatCountOf(Math.abs(shift), "place")}`;

@@ -12,9 +12,7 @@ const MAX_CHARS = 16_000_000;
 /** A program or an option that only one of the two machines has. */
 const OTHER_TOOLS = /command not found|unrecognized|invalid option|not available|Permission denied/i;
 
-type Outcome =
-  | { kind: "matched" }
-  | { kind: "differs" | "unclear"; why: string };
+type Outcome = { kind: "matched" } | { kind: "differs" | "unclear"; why: string };
 
 export interface CommandsReplayed {
   /** Commands that gave the recorded output. */
@@ -47,7 +45,11 @@ async function compare(run: Run, command: string, result: ToolResult): Promise<O
     invented = inventedLines(recorded, whole, isCut);
     if (invented.length === 0 && recorded.lines.length > 0) return matched;
     // A total, as that of `wc`, depends on which files were selected.
-    if (invented.length > 0 && invented.every((line) => /^\d+( total)?$/.test(line)) && !/\bsort\b/.test(command)) {
+    if (
+      invented.length > 0 &&
+      invented.every((line) => /^\d+( total)?$/.test(line)) &&
+      !/\bsort\b/.test(command)
+    ) {
       return { kind: "unclear", why: "counts lines that depend on the order of files" };
     }
   }

@@ -2,7 +2,8 @@
 import { splitOutput } from "@/lib/analysis/facts/output";
 
 /** `head` and its kin keep other lines when their input comes in another order. */
-const SELECTOR = /\|\s*(?:(?:head|tail)(?:\s+(?:-[\w=+-]+|\+?\d+))*|sed\s+-n\s+(['"]?)[\d,$]+p\1)(?=\s*(?:$|[|;&)]|2>))/g;
+const SELECTOR =
+  /\|\s*(?:(?:head|tail)(?:\s+(?:-[\w=+-]+|\+?\d+))*|sed\s+-n\s+(['"]?)[\d,$]+p\1)(?=\s*(?:$|[|;&)]|2>))/g;
 
 /** The command with its selecting stages passing everything on; null when it has none. */
 export function withoutSelectors(command: string): string | null {
@@ -13,7 +14,8 @@ export function withoutSelectors(command: string): string | null {
 const runs = (command: string, programs: string): boolean =>
   new RegExp(`(?:^|[\\s|;&(])(?:${programs})(?:\\s|$|[|;&)])`).test(command);
 
-const LONG_LISTING = /^(?:\d+ ){0,2}([-dl])[rwxsStT-]{9}[.+]? \d+ (?:\S+ ){1,2}(\S+) (?:\p{L}+ \d+ [\d:]+|[\d-]{10} [\d:.]+(?: [+-]\d{4})?) (.*)$/u;
+const LONG_LISTING =
+  /^(?:\d+ ){0,2}([-dl])[rwxsStT-]{9}[.+]? \d+ (?:\S+ ){1,2}(\S+) (?:\p{L}+ \d+ [\d:]+|[\d-]{10} [\d:.]+(?: [+-]\d{4})?) (.*)$/u;
 const STAT_DETAIL = /^(Size|Device|Access|Modify|Change|Birth): .*/;
 
 /** Takes out times, owners, modes and block counts, which belong to the unpacking and not to the snapshot. */
@@ -25,11 +27,17 @@ function steadier(command: string): (line: string) => string {
     if (lists) {
       line = line
         .replace(/^total [\d.]+[KMG]?$/, "")
-        .replace(LONG_LISTING, (_, kind, size: string, name: string) => (kind === "-" ? `${size} ${name}` : name));
+        .replace(LONG_LISTING, (_, kind, size: string, name: string) =>
+          kind === "-" ? `${size} ${name}` : name,
+        );
     }
     if (trees) line = line.replace(/^[│├└─|`\- ]+/, "").replace(/^\d+ director(?:y|ies)\b/, "");
     if (sizes) line = line.replace(/^[\d.]+[KMG]? /, "");
-    if (stats) line = line.replace(STAT_DETAIL, "$1").replace(/\d+/g, "0").replace(/[rwx-]{9}/, "");
+    if (stats)
+      line = line
+        .replace(STAT_DETAIL, "$1")
+        .replace(/\d+/g, "0")
+        .replace(/[rwx-]{9}/, "");
     return line;
   };
 }
@@ -46,7 +54,10 @@ export function readPrinted(command: string, content: string): Printed {
   const isComplaint = (text: string): boolean => /^(sort|uniq|cut|tr|tree|file|diff|realpath): /.test(text);
   const texts = lines.map(({ text }) => text);
   return {
-    lines: texts.filter((text) => !isComplaint(text)).map(steady).filter(Boolean),
+    lines: texts
+      .filter((text) => !isComplaint(text))
+      .map(steady)
+      .filter(Boolean),
     complaints: [...complaints, ...texts.filter(isComplaint)],
   };
 }

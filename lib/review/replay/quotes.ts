@@ -28,7 +28,8 @@ export async function checkQuotes(
   steps: readonly Step[],
   submittedFiles: readonly string[],
 ): Promise<QuotesChecked> {
-  const read = async (path: string): Promise<string> => squeezed(await readFile(join(directory, path), "utf8"));
+  const read = async (path: string): Promise<string> =>
+    squeezed(await readFile(join(directory, path), "utf8"));
   const texts = new Map<string, Promise<string>>();
   // Only paths of the snapshot's own index are opened. A search may have started in a folder, hence the endings.
   async function anyHolds(named: string, text: string): Promise<boolean> {

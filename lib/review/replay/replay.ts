@@ -9,7 +9,13 @@ import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { LongWork } from "@/lib/suites/each-task";
 import { openBackend } from "@/sandbox/select";
-import { DEFAULT_LIMITS, SandboxError, type SandboxBackend, type SandboxChoice, type Tree } from "@/sandbox/types";
+import {
+  DEFAULT_LIMITS,
+  SandboxError,
+  type SandboxBackend,
+  type SandboxChoice,
+  type Tree,
+} from "@/sandbox/types";
 import { asTextShows, wasRun } from "../raw/episode";
 import type { Candidate } from "../raw/recompute";
 import { Tally } from "../raw/tally";
@@ -40,7 +46,14 @@ export function makeReplayer(options: ReplayOptions): Replayer {
     const seed = options.seed ?? randomInt(1_000_000);
     const sample = sampleEpisodes(candidates, count, seed);
     const tally = new Tally();
-    const replay: Replay = { seed, sandbox: null, sampled: sample.length, matched: 0, commands: 0, quoted_lines: 0 };
+    const replay: Replay = {
+      seed,
+      sandbox: null,
+      sampled: sample.length,
+      matched: 0,
+      commands: 0,
+      quoted_lines: 0,
+    };
     let opening: Promise<SandboxBackend> | undefined;
     const backend = (): Promise<SandboxBackend> =>
       (opening ??= backendFor(folder.runFile?.protocol.sandbox === "emulated", options));
@@ -67,7 +80,10 @@ export function makeReplayer(options: ReplayOptions): Replayer {
 }
 
 /** Like with like: the emulator and the real tools differ enough to accuse an honest run. */
-async function backendFor(isEmulated: boolean, { sandbox = "auto", onNotice }: ReplayOptions): Promise<SandboxBackend> {
+async function backendFor(
+  isEmulated: boolean,
+  { sandbox = "auto", onNotice }: ReplayOptions,
+): Promise<SandboxBackend> {
   const backend = await openBackend(isEmulated ? "embedded" : sandbox, { onNotice });
   if (isEmulated || !backend.emulated || sandbox === "embedded") return backend;
   await backend.close();
@@ -91,7 +107,8 @@ async function replayEpisode({ trace, result }: ReferenceEpisode, scene: Scene):
     const quotes = await checkQuotes(tree.directory, await filesOf(tree), steps, result.submitted_files);
     replay.quoted_lines += quotes.found;
     if (quotes.differs) return tally.add("misquoted", `${name}: ${quotes.differs}`);
-    const checked = quotes.found > 0 ? `only its ${quotes.found} quoted lines were checked` : "it quotes no line to check";
+    const checked =
+      quotes.found > 0 ? `only its ${quotes.found} quoted lines were checked` : "it quotes no line to check";
     tally.add("uncheckable", `${name}: the trace has no commands, and ${checked}`);
     if (outputs.every(({ command }) => command === null)) return;
   }
@@ -112,5 +129,7 @@ async function replayEpisode({ trace, result }: ReferenceEpisode, scene: Scene):
 
 async function filesOf({ directory }: Tree): Promise<string[]> {
   const entries = await readdir(directory, { recursive: true, withFileTypes: true });
-  return entries.filter((entry) => entry.isFile()).map((entry) => relative(directory, join(entry.parentPath, entry.name)));
+  return entries
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(directory, join(entry.parentPath, entry.name)));
 }

@@ -1,0 +1,141 @@
+// From a pull request, through its review and a deploy, to a verified entry with open traces.
+import { cp, mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { readEpisode } from "@/lib/episodes/read";
+import { readBoard } from "@/lib/leaderboard/board";
+import { carryOutReview } from "@/lib/review/jobs/carry-out";
+import { queuePublished } from "@/lib/review/jobs/published";
+import { publishedJobId, readListedEntries } from "@/lib/review/listed-entries";
+import { deleteRun } from "@/lib/runs/controls";
+import { ANONYMOUS } from "@/lib/runs/visibility";
+import { startGitHub, workflow } from "@/tests/support/github";
+import { exportHonestRun, REAL_SANDBOX } from "@/tests/support/review";
+import { eventually, spawnWorker } from "@/tests/support/searching-model";
+import { useHome } from "@/tests/support/use-home";
+
+test("the workflow checks out no code of the pull request, and only the job that runs none of it can write", () => {
+  const { review, comment } = workflow.jobs;
+  expect([workflow.permissions, review.permissions]).toEqual([{}, { contents: "read" }]);
+  expect(comment.steps.flatMap(({ run }) => run ?? [])).toEqual([expect.stringContaining("post-comment.js")]);
+  for (const step of [...review.steps, ...comment.steps]) {
+    if (step.uses?.startsWith("actions/checkout"))
+      expect(step.with).toEqual({ "persist-credentials": false });
+    expect(step.run ?? "").not.toContain("${{");
+    expect(step.with?.cache).toBeUndefined();
+  }
+});
+
+describe.skipIf(!REAL_SANDBOX)("an entry", () => {
+  const home = useHome();
+  const rival = {
+    model: "Rival",
+    type: "frontier",
+    size: "—",
+    file_f1: 0.6,
+    precision: 0.7,
+    recall: 0.7,
+    suite: "marked",
+  };
+  const fileOf = (...models) => JSON.stringify({ models }, null, 2);
+  let github, entry, allowed;
+
+  beforeAll(async () => {
+    github = await startGitHub();
+    allowed = { VLOC_ALLOWED_HOSTS: github.host };
+    const honest = await exportHonestRun(home, `http://${github.host}/releases/raw.zip`);
+    await deleteRun(home.db, honest.runId);
+    github.assets["raw.zip"] = await readFile(honest.zip);
+    github.files.fork = fileOf(rival);
+    entry = honest.entry;
+  });
+  afterAll(() => {
+    github.close();
+    vi.unstubAllEnvs();
+  });
+
+  async function push(text) {
+    github.files.head = text;
+    const temp = await mkdtemp(join(home.folder, "runner-"));
+    expect((await github.runStep("Fetch the entries", temp)).stderr).toBe("");
+    const reviewed = await github.runStep("Review", temp, { ...home.env, ...allowed });
+    await cp(join(temp, "pull-request/report.md"), join(temp, "report/report.md"));
+    expect((await github.runStep("Post or update the comment", temp)).stderr).toBe("");
+    return reviewed;
+  }
+
+  async function deploy(...entries) {
+    const file = join(await mkdtemp(join(home.folder, "deploy-")), "model-performance.json");
+    await writeFile(file, fileOf(...entries));
+    vi.stubEnv("VLOC_ENTRIES_FILE", file);
+    return file;
+  }
+
+  test("is reviewed in one comment, which a later push updates", async () => {
+    const copied = { user: { login: "someone" }, body: "<!-- vloc-review -->" };
+    github.comments.push(...Array.from({ length: 100 }, (_, id) => ({ ...copied, id })));
+    const failed = await push(fileOf({ ...rival, file_f1: 0.1 }));
+    expect(failed.exitCode).toBe(1);
+    expect(failed.stdout).toContain(
+      "::error file=data/model-performance.json,line=7,col=18,title=entry_changed::Rival:",
+    );
+    expect(github.comments.at(-1).body).toContain("## Review failed");
+
+    expect((await push(fileOf(rival, entry))).exitCode).toBe(0);
+    expect(github.comments).toHaveLength(101);
+    expect(github.comments.at(-1).body).toMatch(/## Review passed[^]*ranked as verified/);
+  });
+
+  test("is verified by the worker after the deploy, and its traces open; the others stay unranked", async () => {
+    const forged = {
+      ...entry,
+      model: "Forged",
+      raw_outputs: { ...entry.raw_outputs, sha256: "0".repeat(64) },
+      precision: 0.9,
+    };
+    const file = await deploy(rival, entry, forged);
+    const { child } = await spawnWorker(home, [], { ...allowed, VLOC_ENTRIES_FILE: file });
+    onTestFinished(async () => void (child.kill(), await child));
+    await eventually(async () => (await home.db.reviewJob.count({ where: { retryAt: null } })) === 2);
+
+    const board = await readBoard(home.db, { suite: "marked" });
+    expect(board.standings).toMatchObject([{ model: "Honest-7B", provenance: "verified" }]);
+    const [bare, verified, failed] = await readListedEntries(home.db);
+    expect(bare).toMatchObject({ runId: null, reason: expect.stringContaining("without raw outputs") });
+    expect(failed).toMatchObject({
+      runId: null,
+      reason: expect.stringContaining("raw_outputs.sha256 is not that of the zip"),
+    });
+    const { id } = await home.db.episode.findFirst({
+      where: { runId: verified.runId, phase: "a", task: { key: "found0" } },
+    });
+    const { steps } = await readEpisode(home.db, id, ANONYMOUS);
+    expect(steps[0].results[0]).toMatchObject({
+      command: "grep -rn UNSAFE src",
+      content: expect.stringContaining("src/flaw.js:1:"),
+    });
+  });
+
+  test("leaves the leaderboard when it leaves the file", async () => {
+    await deploy(rival);
+    await queuePublished(home.db, [rival]);
+    expect((await readBoard(home.db, { suite: "marked" })).standings).toEqual([]);
+  });
+
+  test("whose address the guard refuses gets no verdict, and is tried again an hour later", async () => {
+    await deploy(entry);
+    await queuePublished(home.db, [entry]);
+    const id = publishedJobId(entry);
+    expect(await carryOutReview(home.store, id, new AbortController().signal)).toContain("raw_outputs.url");
+    expect(await readListedEntries(home.db)).toMatchObject([
+      { runId: null, reason: expect.stringContaining("yet") },
+    ]);
+
+    const isQueuedAfter = async (minutes) => {
+      await home.db.$executeRaw`SELECT graphile_worker.remove_job(${id})::text`;
+      await queuePublished(home.db, [entry], new Date(Date.now() + minutes * 60_000));
+      return (await home.db.$executeRaw`SELECT 1 FROM graphile_worker.jobs WHERE key = ${id}`) === 1;
+    };
+    expect([await isQueuedAfter(30), await isQueuedAfter(61)]).toEqual([false, true]);
+  });
+});
