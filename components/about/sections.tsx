@@ -68,7 +68,7 @@ export function Caveats(): ReactNode {
     <Section id="caveats" title="What the numbers do not say">
       <ul className={LIST}>
         <li>
-          An answer is a lead for a person to check, not a finding. Even the best systems miss most files.
+          An answer is a lead for a person to check, not a finding. The paper’s best systems miss most files.
         </li>
         <li>
           A patched repository is free of one known vulnerability, not of all. A Phase B false positive may be

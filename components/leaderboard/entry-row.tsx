@@ -22,6 +22,8 @@ export interface Layout {
   hasAlarms: boolean;
   hasSizes: boolean;
   canCompare: boolean;
+  /** So many columns that they must stand closer to fit a laptop. */
+  isCrowded: boolean;
   highest: number;
   floor: number | null;
 }
@@ -62,14 +64,14 @@ export function EntryRow({ entry, layout, view }: { entry: Entry; layout: Layout
   const interval = entry.intervals?.file_f1 ?? null;
   const color = colorOf(type ?? "");
   return (
-    <Row className="*:py-1.5 max-sm:*:px-2">
+    <Row className="*:py-1.5">
       <Cell numeric>
         {entry.rank}
         {rankRange && (
           <span className="text-xs text-muted max-sm:block sm:ml-1">({formatRankRange(rankRange)})</span>
         )}
       </Cell>
-      <th scope="row" className="min-w-32 px-3 font-normal sm:min-w-56">
+      <th scope="row" className="min-w-32 px-3 font-normal sm:min-w-44">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
           <Link href={modelUrl(entry.slug, view)} className="link-quiet font-medium wrap-anywhere">
             <span className="mr-2 max-sm:hidden" title={type ?? undefined}>
@@ -85,7 +87,7 @@ export function EntryRow({ entry, layout, view }: { entry: Entry; layout: Layout
         <span className="font-semibold">{figureOf(entry, "file_f1", view)}</span>
         {interval && <span className="block text-xs text-muted">{formatInterval(interval)}</span>}
       </Cell>
-      <Cell className={clsx("max-md:hidden", layout.metrics.length > 5 ? "w-[10%]" : "w-1/6")}>
+      <Cell className={clsx("max-md:hidden", layout.isCrowded ? "w-[8%]" : "w-1/6")}>
         <Whisker
           value={figures.file_f1 ?? 0}
           domain={[0, layout.highest]}

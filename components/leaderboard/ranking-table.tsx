@@ -17,6 +17,7 @@ function layoutOf(board: Board): Layout {
     hasAlarms: metrics.includes("true_negative_rate"),
     hasSizes: entries.some(({ size }) => size !== null),
     canCompare: entries.filter(({ run }) => run).length > 1,
+    isCrowded: metrics.length > 5,
     highest: Math.max(floor ?? 0, ...reaches),
     floor,
   };
@@ -36,7 +37,7 @@ export function RankingTable({ board }: { board: Board }): ReactNode {
   const layout = layoutOf(board);
   const hasIntervals = entries.some(({ intervals }) => intervals?.file_f1);
   return (
-    <Table label="Leaderboard" className="max-sm:[&_thead_th]:px-2">
+    <Table label="Leaderboard" className={layout.isCrowded ? "[&_tr>*]:px-1.5" : "max-sm:[&_tr>*]:px-1.5"}>
       <TableHead>
         <HeaderCell numeric className="w-px">
           Rank{hasIntervals && <span className="block font-normal">(range)</span>}

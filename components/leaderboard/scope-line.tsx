@@ -4,6 +4,7 @@ import { Link } from "@/components/ui/link";
 import { EXPORT_FORMATS } from "@/lib/api/leaderboard";
 import { formatCount, formatCountOf } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
+import { comparabilityNotes } from "@/lib/leaderboard/protocols";
 import { boardUrl, urlOf } from "@/lib/leaderboard/view";
 
 const FORMAT_NAMES = { csv: "CSV", markdown: "Markdown", json: "JSON" };
@@ -42,6 +43,7 @@ export function ScopeLine({ board }: { board: Board }): ReactNode {
             : {cuts.join(", ")}. {sliceNotes(board).join(" ")}{" "}
           </>
         )}
+        {comparabilityNotes(entries).join(" ")}{" "}
         {Object.values(narrowing).some(Boolean) && (
           <Link href={boardUrl({ suite, table: tableKey })} scroll={false} className="link">
             Clear filters

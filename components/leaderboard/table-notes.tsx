@@ -8,7 +8,6 @@ import { formatCount, formatCountOf, formatScore } from "@/lib/format";
 import { metricsOf } from "@/lib/leaderboard/arrange";
 import { type Board, floorOf } from "@/lib/leaderboard/board";
 import { METRICS } from "@/lib/leaderboard/metrics";
-import { comparabilityNotes } from "@/lib/leaderboard/protocols";
 import { RANKED_RUN_RULE } from "@/lib/leaderboard/tables";
 import { SELF_DECLARED_NOTE } from "@/lib/submissions/self-declared";
 
@@ -34,7 +33,6 @@ export function TableNotes({ board }: { board: Board }): ReactNode {
     floor &&
       `The dashed line is the floor: the ${floor.model} baseline reaches ${formatScore(floor.figures.file_f1)} with no model at all.`,
     ...certaintyNotes(board),
-    ...comparabilityNotes(entries),
     entries.some(({ run }) => run?.isSelfDeclared) && `Self-declared: ${SELF_DECLARED_NOTE}`,
   ].filter((note) => typeof note === "string");
   const terms = [
