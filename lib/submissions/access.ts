@@ -29,7 +29,7 @@ export async function accessTo(
   };
 }
 
-/** Read for each episode, so that a replaced key takes effect at once. Every failure is a fatal EndpointError. */
+/** Read whenever a worker takes up a run, so a resumed one has its new key. Every failure is a fatal EndpointError. */
 export async function endpointAccessFor(store: Store, runId: string): Promise<EndpointAccess> {
   const submission = await store.db.submission.findUnique({ where: { runId } });
   if (!submission)

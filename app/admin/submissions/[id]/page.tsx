@@ -1,0 +1,20 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { getStore } from "@/app/_lib/store";
+import { getViewer } from "@/app/_lib/viewer";
+import { SignIn } from "@/components/admin/sign-in";
+import { SubmissionView } from "@/components/submit/submission-view";
+import { readProgress } from "@/lib/submissions/progress";
+import { findSubmission } from "@/lib/submissions/read";
+
+export const metadata: Metadata = { title: "Submission", robots: { index: false } };
+
+export default async function AdminSubmissionPage(props: {
+  params: Promise<{ id: string }>;
+}): Promise<ReactNode> {
+  const [{ db }, viewer] = [await getStore(), await getViewer()];
+  if (!viewer.isMaintainer) return <SignIn refused={false} />;
+  const submission = (await findSubmission(db, (await props.params).id, viewer)) ?? notFound();
+  return <SubmissionView submission={submission} progress={await readProgress(db, submission)} isMaintainer />;
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Command } from "@/components/ui/command";
+import { PageHeader } from "@/components/ui/page-header";
+import { Card } from "@/components/ui/section";
+import { checksSchema } from "@/lib/submissions/checks";
+import type { Progress } from "@/lib/submissions/progress";
+import type { FullSubmission } from "@/lib/submissions/read";
+import { stageOf } from "@/lib/submissions/stage";
+import { CheckList } from "./check-list";
+import { choicesFor } from "./choices";
+import { Refresher } from "./refresher";
+import { RunActions } from "./run-actions";
+import { Milestones } from "./stage";
+import { Standing } from "./standing";
+import { SubmissionFacts } from "./submission-facts";
+import { SubmissionResults } from "./submission-results";
+import { UNSEEN_MEANING, UnseenCount } from "./unseen-count";
+
+interface Props {
+  submission: FullSubmission;
+  progress: Progress;
+  isMaintainer: boolean;
+  /** The private link, when the page was opened through it. */
+  link?: string;
+}
+
+export function SubmissionView({ submission, progress, isMaintainer, link }: Props): ReactNode {
+  const { run } = submission;
+  const stage = stageOf(run, submission);
+  const checks = checksSchema.nullable().parse(submission.checks);
+  const board = new URLSearchParams({ suite: run.suite.name, table: run.tableKey }).toString();
+  return (
+    <>
+      {stage !== "rejected" && stage !== "cancelled" && (
+        <Refresher seconds={stage === "checking" || stage === "running" ? 2 : 5} />
+      )}
+      <PageHeader
+        title={submission.modelName}
+        breadcrumbs={[link ? { label: "Submit", href: "/submit" } : { label: "Admin", href: "/admin" }]}
+        actions={
+          stage === "published" &&
+          run.suite.isPublic && <ButtonLink href={`/?${board}`}>See it on the leaderboard</ButtonLink>
+        }
+      />
+      <div className="grid items-start gap-6 lg:grid-cols-2">
+        <div className="min-w-0 space-y-4">
+          <Milestones stage={stage} />
+          <Standing {...{ stage, submission, progress }} />
+          {stage === "check_failed" && checks && <CheckList checks={checks} />}
+          <RunActions runId={run.id} choices={choicesFor(run, submission, isMaintainer)} />
+          {isMaintainer && Boolean(progress.unseen?.correct) && (
+            <p>
+              Correct but unseen: <UnseenCount unseen={progress.unseen} />
+              <span className="block text-xs text-muted">{UNSEEN_MEANING}</span>
+            </p>
+          )}
+          {link && (
+            <div className="space-y-1.5">
+              <p className="text-muted">
+                Keep this private link: it cannot be sent again, and whoever has it controls the submission.
+              </p>
+              <Command>{link}</Command>
+            </div>
+          )}
+        </div>
+        <Card>
+          <SubmissionFacts submission={submission} />
+        </Card>
+      </div>
+      {(run.status === "running" || progress.latest.length > 0) && (
+        <SubmissionResults {...{ run, progress }} />
+      )}
+    </>
+  );
+}
