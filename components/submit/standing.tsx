@@ -14,7 +14,7 @@ interface Props {
 
 function sentenceFor({ stage, submission, progress }: Props): string {
   const { run, reason, locked } = submission;
-  const place = progress.place && `It is number ${formatCount(progress.place)} in the queue.`;
+  const place = progress.place ? `It is number ${formatCount(progress.place)} in the queue.` : null;
   const because = reason ? ` The reason: ${reason}` : "";
   const sentences: Record<Stage, string> = {
     waiting: `${place ?? ""} It neither runs nor shows until a maintainer approves it.`,
