@@ -44,6 +44,7 @@ export default async function AnalysisPage({
   const { table, analysis } = page;
   const live = (
     <div key="live" id="live" className="scroll-mt-4">
+      <h2 className="mb-1 text-base font-semibold tracking-tight">This site’s runs</h2>
       {table ? <Scope {...page} table={table} /> : <NoRuns starter={await readStarterStatus(db)} />}
       {table && analysis && <LiveAnalysis {...{ table, analysis, view }} />}
     </div>

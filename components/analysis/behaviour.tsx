@@ -33,7 +33,8 @@ function AgainstF1({ title, meaning, axis, profiles, figure }: AgainstF1Props): 
     <ScatterChart
       title={title}
       description={`${meaning} ${describeTrend(trend, fitted.length, "language models")}`}
-      x={axis}
+      // Left to itself, an axis of zeros runs to 500%.
+      x={known.every(({ x }) => x === 0) ? { ...axis, domain: [0, 1] } : axis}
       y={{ label: "File F1", format: "score" }}
       points={known.map(({ model: { type }, ...point }) => ({
         ...point,
