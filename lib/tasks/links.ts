@@ -1,6 +1,6 @@
 // Where a task's advisory, weakness and code are published. An id of an unknown form gets no link.
 import type { Queries, Task } from "@/lib/db/types";
-import { snapshotSourceSchema } from "@/lib/snapshots/source";
+import { COMMIT, GITHUB_REPOSITORY, snapshotSourceSchema } from "@/lib/snapshots/source";
 import { detailsSchema } from "@/lib/suites/draft";
 
 export interface Reference {
@@ -15,16 +15,22 @@ export function referenceTo(id: string): Reference {
   return { label: id, href: /^CVE-\d{4}-\d+$/.test(id) ? `https://www.cve.org/CVERecord?id=${id}` : null };
 }
 
-async function snapshotReference(db: Queries, id: string | null, commit?: string): Promise<Reference | null> {
+/** Commits of equal content share a snapshot, even across forks, so the task's own repository and commit lead. */
+async function snapshotReference(
+  db: Queries,
+  { repository }: Task,
+  id: string | null,
+  ownCommit?: string,
+): Promise<Reference | null> {
   const row = id && (await db.snapshot.findUnique({ where: { id }, select: { source: true } }));
   const source = row ? snapshotSourceSchema.parse(row.source) : null;
   if (source?.kind === "npm") return { label: `${source.name}@${source.version}`, href: null };
-  if (source?.kind !== "github") return commit ? { label: commit.slice(0, 12), href: null } : null;
-  // Commits of equal content share a snapshot, so the task's own is preferred.
-  const shown = commit ?? source.commit;
+  const commit = ownCommit ?? (source?.kind === "github" ? source.commit : undefined);
+  if (commit === undefined) return null;
+  const isOnGithub = source?.kind === "github" && GITHUB_REPOSITORY.test(repository) && COMMIT.test(commit);
   return {
-    label: shown.slice(0, 12),
-    href: `https://github.com/${source.repository}/commit/${encodeURIComponent(shown)}`,
+    label: commit.slice(0, 12),
+    href: isOnGithub ? `https://github.com/${repository}/commit/${commit}` : null,
   };
 }
 
@@ -37,8 +43,8 @@ export interface CodeLinks {
 export async function readCodeLinks(db: Queries, task: Task): Promise<CodeLinks> {
   const details = detailsSchema.parse(task.details);
   const [vulnerable, patched] = await Promise.all([
-    snapshotReference(db, task.vulnerableSnapshotId, details.vulnerable_commit),
-    snapshotReference(db, task.patchedSnapshotId, details.patched_commit),
+    snapshotReference(db, task, task.vulnerableSnapshotId, details.vulnerable_commit),
+    snapshotReference(db, task, task.patchedSnapshotId, details.patched_commit),
   ]);
   const { fixUrl } = task;
   const fix = fixUrl ? { label: fixUrl, href: /^https?:\/\//i.test(fixUrl) ? fixUrl : null } : null;
