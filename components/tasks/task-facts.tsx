@@ -7,7 +7,6 @@ import { detailsSchema } from "@/lib/suites/draft";
 import type { FoundTask } from "@/lib/tasks/detail";
 import { type CodeLinks, type Reference, referenceTo } from "@/lib/tasks/links";
 import { tasksUrl } from "@/lib/tasks/view";
-import { inertText } from "@/lib/episodes/text";
 import { formatKilobytes } from "./figures";
 
 function References({ items }: { items: (Reference | null)[] }): ReactNode {
