@@ -17,11 +17,12 @@ const { values: flags } = parseArgs({
   },
 });
 const [waves, lanes] = [Number(flags.waves), Number(flags.lanes)];
+if (!(waves >= 3)) throw new Error("--waves must be 3 or more.");
 
-/** From when every lane has begun until the last episode does: no lane is idle for lack of work. */
+/** From the start of the second wave to that of the last: no lane is idle for lack of work. */
 function steadyShare(turns: { turn: number; at: number }[]): number {
   const starts = turns.filter(({ turn }) => turn === 0);
-  const [from = NaN, to = NaN] = [starts[lanes]?.at, starts.at(-1)?.at];
+  const [from = NaN, to = NaN] = [starts[lanes]?.at, starts.at(-lanes)?.at];
   const served = turns.filter(({ at }) => at >= from && at < to).length;
   return (served * TURN_MS) / (lanes * (to - from));
 }

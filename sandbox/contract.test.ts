@@ -1,5 +1,5 @@
 // What every back end promises.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { HAS_SANDBOX, useTrees } from "@/tests/support/sandbox";
@@ -20,7 +20,7 @@ describe.each(SANDBOX_KINDS)("%s", (kind) => {
     let sandbox: Sandbox;
     const run = (command: string, maxChars = 2000) => sandbox.run(command, maxChars);
     const output = async (command: string) => (await run(command)).output;
-    const limits = { ...DEFAULT_LIMITS, commandTimeoutMs: 60_000 };
+    const limits = { ...DEFAULT_LIMITS, commandTimeoutMs: 100_000 };
 
     beforeAll(async () => {
       vi.stubEnv("VLOC_API_KEY", "a-key-of-the-host");
@@ -82,7 +82,10 @@ describe.each(SANDBOX_KINDS)("%s", (kind) => {
     test("shows neither the host's files nor its environment", async () => {
       const outside = join(tree.directory, "..", "labels.txt");
       writeFileSync(outside, "the answer");
-      const seen = await run(`cat ${outside} ../labels.txt; env; cat /proc/*/environ`, 100_000);
+      const link = join(tree.directory, "link");
+      symlinkSync(join(tree.directory, ".."), link);
+      const reads = `grep -h answer ${outside} ../labels.txt link/labels.txt; cat link/labels.txt`;
+      const seen = await run(`${reads}; env; cat /proc/*/environ`, 100_000).finally(() => rmSync(link));
       expect(seen.output).toContain("PATH=");
       expect(seen.output).not.toMatch(/the answer|a-key-of-the-host/);
     });

@@ -18,8 +18,8 @@ function humanSize(bytes: number): string {
 const usage = (blocks: number, options: Options): string =>
   options.has("human-readable") ? humanSize(blocks * 512) : String(Math.ceil(blocks / 2));
 
-async function statsOf(path: string, fs: SandboxFs, { cwd }: Context): Promise<Stats> {
-  const stats = await fs.diskStats(fs.resolvePath(cwd, path));
+function statsOf(path: string, fs: SandboxFs, { cwd }: Context): Stats {
+  const stats = fs.diskStats(fs.resolvePath(cwd, path));
   if (!stats) throw new Unsupported();
   return stats;
 }
@@ -46,9 +46,7 @@ function alignRows(rows: string[][]): string[] {
 async function listLong(args: string[], fs: SandboxFs, context: Context): Promise<string[]> {
   const options = new Options(args, "long:l all:a almost-all:A human-readable:h");
   const paths = options.operands.length > 0 ? options.operands.toSorted() : ["."];
-  const named = await Promise.all(
-    paths.map(async (name) => ({ name, stats: await statsOf(name, fs, context) })),
-  );
+  const named = paths.map((name) => ({ name, stats: statsOf(name, fs, context) }));
   const folder = named.find(({ stats }) => stats.isDirectory());
   if (!options.has("long") || (folder && named.length > 1)) throw new Unsupported();
   if (!folder) return alignRows(named.map(({ name, stats }) => longRow(name, stats, options)));
@@ -56,10 +54,10 @@ async function listLong(args: string[], fs: SandboxFs, context: Context): Promis
   const entries = [];
   for (const { name, path } of await listFolder(folder.name, context)) {
     if (name.startsWith(".") && !options.has("all", "almost-all")) continue;
-    entries.push({ name, stats: await statsOf(path, fs, context) });
+    entries.push({ name, stats: statsOf(path, fs, context) });
   }
   if (options.has("all")) {
-    const parent = await statsOf(`${folder.name}/..`, fs, context).catch(() => folder.stats);
+    const parent = fs.diskStats(fs.resolvePath(context.cwd, `${folder.name}/..`)) ?? folder.stats;
     entries.push({ name: ".", stats: folder.stats }, { name: "..", stats: parent });
   }
   entries.sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -86,7 +84,7 @@ export const du = (fs: SandboxFs): Command =>
     const maxDepth = options.has("summarize") ? 0 : (options.number("max-depth") ?? Infinity);
     const lines: string[] = [];
     async function measure(path: string, depth: number): Promise<number> {
-      const stats = await statsOf(path, fs, context);
+      const stats = statsOf(path, fs, context);
       let { blocks } = stats;
       for (const entry of stats.isDirectory() ? await listFolder(path, context) : []) {
         blocks += await measure(entry.path, depth + 1);
