@@ -101,7 +101,7 @@ async function measure(home: string, megabytes: number): Promise<{ files: number
   }
 }
 
-await withScratchStore(async ({ home }) => {
+await withScratchStore("embedded", async ({ home }) => {
   const [small, large] = [await measure(home, 5), await measure(home, 550)];
   printTable(
     ["Snapshot", "Files", "Peak while syncing", "Peak while unpacking"],
