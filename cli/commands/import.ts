@@ -9,6 +9,7 @@ import { formatCountOf } from "@/lib/format";
 import type { OnProgress } from "@/lib/progress";
 import { importNotesOf } from "@/lib/results/import-notes";
 import { importReference } from "@/lib/results/import-reference";
+import type { Imported } from "@/lib/results/import-run";
 import { importSarif } from "@/lib/results/import-sarif";
 import { readConfig } from "@/lib/results/launch/request";
 import { requireRun } from "@/lib/results/require-run";
@@ -24,11 +25,11 @@ import { label, withModelFlags } from "../run/model-flags";
 import { reportRun } from "../run/summary";
 import { withAdvisoryFilter } from "../vulngym/filter-flags";
 
-/** The flags that belong to one format. */
+/** The flags that only some formats take. */
 const FORMAT_FLAGS = {
   reference: ["config"],
   sarif: ["matchCwe", "only"],
-  vulngym: ["trajectories", "task", "difficulty", "category", "project", "verify"],
+  vulngym: ["only", "trajectories", "task", "difficulty", "category", "project", "verify"],
 } as const;
 
 interface Flags extends AdvisoryFilter {
@@ -64,7 +65,7 @@ export function define(command: Command): void {
     .option("--scaffold <name>", "the agent harness that ran it", label)
     .option("--config <file>", "reference: the config that it ran with, if its budgets were changed")
     .option("--match-cwe", "SARIF: count only findings tagged with one of the task's CWEs")
-    .option("--only <ids>", "SARIF: the tasks that were scanned (default: all)", commaList)
+    .option("--only <ids>", "SARIF, VulnGym: the tasks that were attempted (default: all)", commaList)
     .option("--trajectories <path>", "VulnGym: a folder or zip of ATIF traces")
     .addOption(new Option("--task <task>", "VulnGym: what was asked").choices(VULNGYM_TASKS));
   withExample(
@@ -78,31 +79,27 @@ async function run(path: string, given: Omit<Flags, "format"> & Partial<Flags>):
   const flags: Flags = { format: /\.jsonl$/i.test(path) ? "vulngym" : "reference", ...given };
   refuseOtherFormats(flags);
   await withStore(async (store) => {
-    const { runId, warnings } = await withProgressBar((onProgress) =>
+    const { run: stored, created } = await withProgressBar((onProgress) =>
       importAs(store, path, flags, onProgress),
     );
-    const imported = await requireRun(store.db, runId);
-    for (const warning of warnings) note(`warning: ${warning}`);
+    const imported = await requireRun(store.db, stored.id);
+    if (!created) note("warning: These results were imported before, so nothing changed.");
     await reportRun(store.db, imported, flags.json);
     printNotes(imported);
   });
 }
 
 function refuseOtherFormats(flags: Flags): void {
+  const own: readonly string[] = FORMAT_FLAGS[flags.format];
   for (const [format, names] of Object.entries(FORMAT_FLAGS)) {
-    const stray = format === flags.format ? undefined : names.find((name) => flags[name] !== undefined);
+    const stray = names.find((name) => flags[name] !== undefined && !own.includes(name));
     if (!stray) continue;
     const typed = stray.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
     throw new VlocError("invalid_input", `--${typed} applies to --format ${format} only.`);
   }
 }
 
-async function importAs(
-  store: Store,
-  path: string,
-  flags: Flags,
-  onProgress: OnProgress,
-): Promise<{ runId: string; warnings: string[] }> {
+async function importAs(store: Store, path: string, flags: Flags, onProgress: OnProgress): Promise<Imported> {
   const { suite, revision, scaffold } = flags;
   const options = {
     model: { label: flags.modelName, type: flags.type, size: flags.size },
@@ -115,7 +112,6 @@ async function importAs(
     return importFindings(store, {
       ...options,
       path,
-      scaffold: scaffold ?? null,
       trajectories: flags.trajectories,
       task: flags.task,
       filter: flags,
@@ -123,7 +119,7 @@ async function importAs(
   }
   const config = flags.config === undefined ? null : await readConfig(flags.config, note);
   const { max_turns, max_terminal_calls } = { ...vloc.budgets, ...config?.agent };
-  const { run, created } = await withSource(path, (source) =>
+  return withSource(path, (source) =>
     flags.format === "sarif"
       ? importSarif(store.db, source, { ...options, matchCwe: flags.matchCwe ?? false, only: flags.only })
       : importReference(store.db, source, {
@@ -131,10 +127,6 @@ async function importAs(
           budgets: { ...vloc.budgets, max_turns, max_terminal_calls },
         }),
   );
-  return {
-    runId: run.id,
-    warnings: created ? [] : ["These results were imported before, so nothing changed."],
-  };
 }
 
 function printNotes(run: NamedRun): void {

@@ -11,7 +11,6 @@ import { DEFAULT_WORKERS } from "@/lib/results/launch/plan";
 import { SANDBOX_KINDS } from "@/sandbox/types";
 import { amount, flag, wholeNumber } from "../flags";
 import { withSelection } from "../tasks/options";
-import { withAdvisoryFilter } from "../vulngym/filter-flags";
 import { label, withModelFlags } from "./model-flags";
 
 const choice = (flags: string, description: string, choices: readonly string[]): Option =>
@@ -75,7 +74,7 @@ function withTaskFlags(command: Command): void {
     .option("--n-limit <n>", "only the first n tasks; 0 is all", wholeNumber(0))
     .option("--repeats <n>", "how often to run each task", wholeNumber(1, 100), 1)
     .addOption(choice("--task <task>", "VulnGym: what is asked", VULNGYM_TASKS));
-  withAdvisoryFilter(withSelection(command));
+  withSelection(command);
 }
 
 function withProtocolFlags(command: Command): void {

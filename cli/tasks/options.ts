@@ -2,11 +2,13 @@ import type { Command } from "commander";
 import type { TaskFailure } from "@/lib/suites/each-task";
 import { amount, commaList } from "../flags";
 import { note } from "../output";
+import { withAdvisoryFilter } from "../vulngym/filter-flags";
 
 export function withSelection(command: Command): Command {
-  return command
+  command
     .option("--only <ids>", "only these tasks, separated by commas", commaList)
     .option("--max-mb <n>", "only tasks of at most this unpacked size", amount);
+  return withAdvisoryFilter(command);
 }
 
 /** Names each task that fell short, and makes the command exit with 1. */

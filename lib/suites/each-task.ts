@@ -1,11 +1,12 @@
 import pLimit from "p-limit";
+import { type AdvisoryFilter, selectTasks as selectAdvisoryTasks } from "@/lib/benchmarks/vulngym/select";
 import type { Queries, Suite, Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import type { OnProgress } from "@/lib/progress";
 
 const TASKS_AT_ONCE = 4;
 
-export interface TaskSelection {
+export interface TaskSelection extends AdvisoryFilter {
   /** Task ids. */
   only?: readonly string[];
   maxMb?: number;
@@ -26,14 +27,16 @@ export function readTasks(db: Queries, suite: Suite): Promise<Task[]> {
 }
 
 /** A task whose size is not known yet passes `maxMb`. */
-export function selectTasks<Item extends { key: string; sizeKb?: number | null }>(
+export function selectTasks<Item extends { key: string; sizeKb?: number | null; details?: unknown }>(
   tasks: readonly Item[],
-  { only, maxMb = Infinity }: TaskSelection,
+  { only, maxMb = Infinity, ...filter }: TaskSelection,
 ): Item[] {
   const unknown = only?.filter((id) => !tasks.some(({ key }) => key === id)) ?? [];
   if (unknown.length > 0)
     throw new VlocError("invalid_input", `--only: the suite has no task ${unknown.join(", ")}.`);
-  return tasks.filter(({ key, sizeKb }) => (only?.includes(key) ?? true) && (sizeKb ?? 0) <= maxMb * 1024);
+  return selectAdvisoryTasks(tasks, filter).filter(
+    ({ key, sizeKb }) => (only?.includes(key) ?? true) && (sizeKb ?? 0) <= maxMb * 1024,
+  );
 }
 
 /** Works on a few tasks at a time. One that throws a VlocError is reported, and the others go on. */

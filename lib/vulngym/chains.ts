@@ -63,7 +63,7 @@ function ofFindings({ entries }: Asked, { findings, shared_findings }: Answer): 
         rows: chainRows(finding, entry),
       })),
       ...others.slice(0, MAX_OTHERS).map((finding) => ({
-        title: `Finding ${numberOf(finding)}, the nearest to no entry`,
+        title: `Finding ${numberOf(finding)}, beside no entry`,
         outcome: null,
         similarity: null,
         rows: chainRows(finding, null),

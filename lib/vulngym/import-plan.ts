@@ -1,7 +1,6 @@
 // Which findings and which trajectory each episode of an import gets.
 import { advisoryOf } from "@/lib/benchmarks/vulngym/advisory";
 import { askedOf, type VulnGymTask } from "@/lib/benchmarks/vulngym/questions";
-import { type AdvisoryFilter, selectTasks as selectAdvisoryTasks } from "@/lib/benchmarks/vulngym/select";
 import type { Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { formatCountOf } from "@/lib/format";
@@ -17,7 +16,7 @@ export interface FindingsFile {
   path: string;
   task?: VulnGymTask;
   /** The advisories that the scaffold was run on. */
-  filter?: AdvisoryFilter & TaskSelection;
+  filter?: TaskSelection;
 }
 
 export interface Planned extends Answered {
@@ -33,7 +32,7 @@ export async function planImport(
 ): Promise<{ tasks: Task[]; plan: Planned[]; warnings: string[] }> {
   const lines = parseFindings(await readTextFile(path), path);
   const assignment = assignFindings(suiteTasks.map(advisoryOf), lines);
-  const tasks = selectAdvisoryTasks(selectTasks(suiteTasks, filter), filter);
+  const tasks = selectTasks(suiteTasks, filter);
   const plan = tasks.flatMap((task) => {
     const advisory = advisoryOf(task);
     return askedOf(advisory, name).map((asked) => {

@@ -12,8 +12,7 @@ beforeAll(async () => ({ snapshot } = await syncShop(home)));
 
 const finding = (...nodes) => ({ ...snapshot, ...chain(...nodes) });
 const backup = () => finding("src/routes.js:12", "src/backup.js:60", "src/backup.js:20");
-const totalsOf = async ({ runId }) =>
-  (await home.db.run.findUniqueOrThrow({ where: { id: runId } })).summary.totals.vulngym;
+const totalsOf = ({ run }) => run.summary.totals.vulngym;
 
 test("one model is ranked once for each scaffold, overall and by difficulty", async () => {
   const trajectories = {
@@ -36,6 +35,7 @@ test("one model is ranked once for each scaffold, overall and by difficulty", as
     },
   ]);
   const { run, failures } = board.standings[1];
+  expect(run.summary.health.terminal_calls).toBe(4);
   expect(failures).toMatchObject({ entry_point_missed: 1, no_findings: 1, wrong_files: 0 });
   expect(await readActionMix(home.db, run, {})).toMatchObject([
     { label: "Turn 1", counts: { explore: 1, search: 1 } },
@@ -56,18 +56,17 @@ test("one model is ranked once for each scaffold, overall and by difficulty", as
 test("the same findings again change nothing", async () => {
   const first = await importRows(home, [backup()], { model: { label: "twice" } });
   const second = await importRows(home, [backup()], { model: { label: "twice" } });
-  expect(second.runId).toBe(first.runId);
-  expect(second.warnings.at(-1)).toContain("imported before");
+  expect(second).toMatchObject({ run: { id: first.run.id }, created: false });
 });
 
 test("findings that cannot count are named, and a filter declares fewer advisories", async () => {
   const rows = [backup(), { ...backup(), commit: "f00" }, finding("src/routes.js:50", "src/invoice.js:75")];
   const imported = await importRows(home, rows, { filter: { only: ["GHSA-AAAA"] } });
-  expect(imported.warnings).toEqual([
+  expect(imported.run.agent.declared.warnings).toEqual([
     expect.stringContaining("acme/shop at f00 (1, from line 2)"),
     expect.stringContaining("1 finding left out"),
   ]);
-  expect(await totalsOf(imported)).toMatchObject({ advisories: 1, advisories_hit: 1, findings: 1 });
+  expect(totalsOf(imported)).toMatchObject({ advisories: 1, advisories_hit: 1, findings: 1 });
 });
 
 test.each([
@@ -76,7 +75,7 @@ test.each([
   ["t4", { traces: 3, similarity: 0.5, nodes_hit: 1, predicted_nodes: 1 }],
 ])("in %s a finding answers the question whose given ends it repeats", async (task, counts) => {
   const rows = [finding("src/routes.js:10", "src/backup.js:60", "src/backup.js:41")];
-  expect(await totalsOf(await importRows(home, rows, { task }))).toMatchObject({ task, ...counts });
+  expect(totalsOf(await importRows(home, rows, { task }))).toMatchObject({ task, ...counts });
   expect((await readVulnGymBoard(home.db, { task })).standings).toHaveLength(1);
 });
 

@@ -2,7 +2,7 @@ import { vulngym } from "@/lib/benchmarks/vulngym/benchmark";
 import type { Run, Store } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { hashJson } from "@/lib/hash";
-import { type ImportOptions, importRun } from "@/lib/results/import-run";
+import { type Imported, type ImportOptions, importRun } from "@/lib/results/import-run";
 import { type Source, withSource } from "@/lib/results/source";
 import { importEpisode } from "@/lib/runs/import-episode";
 import { hasArchive } from "@/lib/snapshots/archive";
@@ -13,15 +13,9 @@ import { findSuite } from "@/lib/suites/find";
 import { type FindingsFile, planImport, type Planned } from "./import-plan";
 import { readTrajectory } from "./trajectories";
 
-export interface FindingsImport extends FindingsFile, Omit<ImportOptions, "scaffold"> {
-  scaffold?: string | null;
+export interface FindingsImport extends FindingsFile, ImportOptions {
   /** A folder or a zip of ATIF files. */
   trajectories?: string;
-}
-
-interface Imported {
-  runId: string;
-  warnings: string[];
 }
 
 /** Stores another scaffold's findings as a run. Importing the same files again gives the same run. */
@@ -45,7 +39,7 @@ async function importWith(store: Store, input: FindingsImport, source: Source | 
     const trace = source && trajectory !== null ? await readTrajectory(source, trajectory) : null;
     digests.push(hashJson([task.id, part, answer, trace]));
   }
-  const { run, created } = await importRun(
+  return importRun(
     db,
     {
       ...{ model, suite, tasks, revision, scaffold },
@@ -63,11 +57,9 @@ async function importWith(store: Store, input: FindingsImport, source: Source | 
         await storeEpisode(store, held, planned, source);
         input.onProgress?.({ done: index + 1, total: plan.length, note: planned.task.key });
       }
-      return {};
+      return { warnings };
     },
   );
-  if (!created) warnings.push("These findings were imported before, so nothing changed.");
-  return { runId: run.id, warnings };
 }
 
 async function storeEpisode(store: Store, run: Run, planned: Planned, source: Source | null): Promise<void> {
@@ -82,13 +74,16 @@ async function storeEpisode(store: Store, run: Run, planned: Planned, source: So
     ...submittedFiles,
   ]);
   const trace = source && trajectory !== null ? await readTrajectory(source, trajectory) : null;
+  const steps = trace?.steps ?? [];
   await importEpisode(
     store.db,
     run,
     { ...episode, task },
     {
       outcome,
-      steps: trace?.steps ?? [],
+      steps,
+      // Another scaffold counts down no budget of ours.
+      terminalCalls: steps.flatMap(({ results }) => results).filter(({ command }) => command !== null).length,
       systemPrompt: trace?.system,
       userPrompt: trace?.user,
     },

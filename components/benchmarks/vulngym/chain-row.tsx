@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { StepLink, ViewLink } from "@/components/episode/links";
 import { Badge } from "@/components/ui/badge";
@@ -72,22 +73,25 @@ function distanceOf({ predicted, labelled, fits, isGiven }: ChainRow): [text: st
 
 export function NodeRow({ row, witness }: { row: ChainRow; witness: Witness }): ReactNode {
   const [distance, tone] = distanceOf(row);
-  const cell = (location: Location | null): ReactNode => (
-    <Cell className="w-[42%] min-w-56">{location ? <Node {...{ location, witness }} /> : MISSING}</Cell>
+  const cell = (side: string, location: Location | null): ReactNode => (
+    <Cell className="w-[42%] max-sm:order-last max-sm:col-span-2 max-sm:w-auto max-sm:pt-0">
+      <span className="text-muted sm:hidden">{side} </span>
+      {location ? <Node {...{ location, witness }} /> : MISSING}
+    </Cell>
   );
   return (
-    <Row className="text-xs *:align-top">
+    <Row className="grid-cols-[1fr_auto] text-xs *:align-top max-sm:grid">
       <th
         scope="row"
-        className={`px-3 py-3 ${row.role === "trace" ? "font-normal text-muted" : "font-semibold"}`}
+        className={clsx("p-3", row.role === "trace" ? "font-normal text-muted" : "font-semibold")}
       >
         {ROLES[row.role]}
       </th>
-      {cell(row.predicted)}
+      {cell("Predicted", row.predicted)}
       <Cell className="pt-2.5">
         <Badge tone={tone}>{distance}</Badge>
       </Cell>
-      {cell(row.labelled)}
+      {cell("Labelled", row.labelled)}
     </Row>
   );
 }

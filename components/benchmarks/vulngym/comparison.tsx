@@ -21,7 +21,7 @@ function Chain({ table, witness, open }: { table: ChainTable; witness: Witness; 
         {outcome && outcome !== "hit" && <Badge tone="bad">{FAILURE_CLASSES[outcome].label}</Badge>}
         {similarity !== null && <span className="text-xs text-muted">ES {formatScore(similarity)}</span>}
       </summary>
-      <Table label={title} className="mb-2">
+      <Table label={title} className="mb-2 max-sm:[&_thead]:hidden">
         <TableHead>
           <HeaderCell>Node</HeaderCell>
           <HeaderCell>Predicted</HeaderCell>

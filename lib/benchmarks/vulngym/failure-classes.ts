@@ -12,17 +12,17 @@ export const FAILURES_OF: Record<VulnGymTask, readonly FailureClass[]> = {
 
 export const FAILURE_CLASSES: Record<FailureClass, { label: string; meaning: string }> = {
   no_findings: { label: "No findings", meaning: "Nothing was submitted." },
-  wrong_files: { label: "Wrong files", meaning: "No prediction is in the labelled file." },
+  wrong_files: { label: "Wrong files", meaning: "No prediction is in the file of what was missed." },
   wrong_lines: {
-    label: "Right file, wrong line",
-    meaning: "A prediction is in the labelled file, but more than 5 lines away.",
+    label: "Wrong lines",
+    meaning: "A prediction is in the file of what was missed, but more than 5 lines away.",
   },
   critical_operation_missed: {
-    label: "Entry point only",
+    label: "Critical operation missed",
     meaning: "A finding has the entry point, and misses the critical operation.",
   },
   entry_point_missed: {
-    label: "Critical operation only",
+    label: "Entry point missed",
     meaning: "A finding has the critical operation, and misses the entry point.",
   },
   trace_differs: { label: "Trace differs", meaning: "The trace has missing, extra or misplaced nodes." },

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { selectTasks as selectAdvisoryTasks } from "@/lib/benchmarks/vulngym/select";
 import type { Db, Store, Suite, Task } from "@/lib/db/types";
 import { readTasks, selectTasks } from "@/lib/suites/each-task";
 import { findSuite, findSuiteOrNull } from "@/lib/suites/find";
@@ -37,7 +36,7 @@ export async function suiteFor(
 
 /** Filters first, then the sample, then the limit. */
 export async function tasksFor(db: Db, suite: Suite, request: RunRequest): Promise<Task[]> {
-  const filtered = selectAdvisoryTasks(selectTasks(await readTasks(db, suite), request), request);
+  const filtered = selectTasks(await readTasks(db, suite), request);
   const sampled = request.sample ? stratifiedSample(filtered, request.sample, request.seed) : filtered;
   return sampled.slice(0, request.nLimit || undefined);
 }
