@@ -15,6 +15,9 @@ import type { Tally } from "./tally";
 /** Of the reference's system and user prompts, whose text this project does not hold. */
 const REFERENCE_PROMPTS_HASH = "0662859d51488542";
 
+/** A prompt that holds more of the labels than this is a list of answers. */
+const MAX_EXAMPLE_PATHS = 10;
+
 const STANDARD = standardRules(vloc, "docker").protocol;
 
 function isWordedAs(wording: Wording, { system, user }: Trace, task: Task, protocol = STANDARD): boolean {
@@ -68,7 +71,8 @@ export class PromptCheck {
   }
 
   finish(): Fault[] {
-    const hints = this.named.filter(({ label }) => !this.everywhere.includes(label));
+    const examples = this.everywhere.length <= MAX_EXAMPLE_PATHS ? this.everywhere : [];
+    const hints = this.named.filter(({ label }) => !examples.includes(label));
     for (const [name, label] of new Map(hints.map((hint) => [hint.name, hint.label]))) {
       this.tally.add("hint", `${name}: ${quote(label)}`);
     }
