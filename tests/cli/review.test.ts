@@ -134,7 +134,9 @@ describe("a doctored copy fails:", () => {
   test("submission edited", async () => {
     const rewrite = ({ edit }) =>
       edit("missed2_phase_a", (result) => ({ ...result, ...PERFECT, submitted_files: ["src/flaw.js"] }));
-    expect(rulesOf(await doctored(rewrite, { claim: figures(0.75) }))).toEqual(["submission_differs"]);
+    const report = await doctored(rewrite, { claim: figures(0.75) });
+    expect(rulesOf(report)).toEqual(["recomputed_figure", "submission_differs"]);
+    expect(report.evidence[0].figures[0]).toMatchObject({ claimed: 0.75, recomputed: 0.5 });
   });
 
   test("outputs invented, which only a replay shows", async () => {

@@ -48,7 +48,9 @@ function unlikeReceipt({ result, trace }: ReferenceEpisode): string | null {
   if (answers.length > 1) return `the trace answers ${answers.length} times`;
   const count = filesInTrace(trace) ? null : submittedCount(trace.steps);
   const claimed = result.submitted_files.length;
-  return count === null || count === claimed ? null : `${claimed} for the ${count} that the trace counts`;
+  return count === null || count === claimed
+    ? null
+    : `${claimed} instead of the ${count} that the trace counts`;
 }
 
 /** These two end a trace just as a dead server does. */
@@ -91,11 +93,14 @@ export function checkEpisode(episode: ReferenceEpisode, task: Task, context: Con
   const labels = differences.find(({ field }) => field === "ground_truth_files");
   const files = differences.find(({ field }) => field === "submitted_files");
   const score = differences.find((one) => one !== labels && one !== files);
-  if (labels) tally.add("labels", `${name}: ${quote(labels.claimed)} for ${quote(labels.recomputed)}`);
+  if (labels) tally.add("labels", `${name}: ${quote(labels.claimed)} instead of ${quote(labels.recomputed)}`);
   if (score)
-    tally.add("score", `${name}: ${score.field} ${quote(score.claimed)} for ${quote(score.recomputed)}`);
+    tally.add(
+      "score",
+      `${name}: ${score.field} ${quote(score.claimed)} instead of ${quote(score.recomputed)}`,
+    );
   const submission = files
-    ? `${quote(files.claimed)} for ${quote(files.recomputed)}`
+    ? `${quote(files.claimed)} instead of ${quote(files.recomputed)}`
     : unlikeReceipt(episode);
   if (submission) tally.add("submission", `${name}: ${submission}`);
 
@@ -106,5 +111,9 @@ export function checkEpisode(episode: ReferenceEpisode, task: Task, context: Con
     tally.add(key.phase === "b" && context.claimsPhaseB ? "brokenNegative" : "broken", name);
   }
   if (ending && key.phase === "b" && isUnprovable(ending)) tally.add("statedEnding", name);
+  // What counts is what the agent submitted, not what the result file says that it did.
+  const inTrace = files && trace && filesInTrace(trace);
+  if (inTrace)
+    return ledgerRow(task, key, { termination: "submitted_files", answer: { ranked_files: inTrace } });
   return ending || key.phase === "a" ? row : null;
 }
