@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
 import { REACHES, reachOf } from "@/lib/analysis/facts/schema";
-import type { Phase } from "@/lib/benchmarks/protocol";
 import type { Examination } from "@/lib/episodes/examine";
+import type { NamedEpisode } from "@/lib/episodes/read";
 import { Timeline } from "./timeline";
 
 export function Evidence({
   examination: { facts, steps },
-  phase,
+  episode,
 }: {
   examination: Examination;
-  phase: Phase;
+  episode: NamedEpisode;
 }): ReactNode {
   if (!facts) return null;
   const files = facts.labelled_files
@@ -17,7 +17,8 @@ export function Evidence({
     .sort((a, b) => REACHES.indexOf(b.reach) - REACHES.indexOf(a.reach));
   return (
     <Timeline
-      phase={phase}
+      phase={episode.phase}
+      hasPatch={episode.task.patchedSnapshotId !== null}
       files={files}
       stepCount={steps.length}
       isLowerBound={facts.unrecorded_commands > 0}

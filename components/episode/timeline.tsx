@@ -63,8 +63,8 @@ function contactText(file: FileEvidence, contact: Contact): string {
     : `${contact} in step${steps.length > 1 ? "s" : ""} ${steps.join(", ")}`;
 }
 
-function PatchNote({ patch_seen }: FileEvidence): ReactNode {
-  if (patch_seen === null) return "Patched lines: not known";
+function PatchNote({ patch_seen, hasPatch }: FileEvidence & { hasPatch: boolean }): ReactNode {
+  if (patch_seen === null) return hasPatch && "Patched lines: not known";
   const [first] = patch_seen;
   if (first === undefined) return "Patched lines never on screen";
   return (
@@ -80,9 +80,10 @@ interface Props {
   files: (FileEvidence & { reach: Reach })[];
   stepCount: number;
   isLowerBound: boolean;
+  hasPatch: boolean;
 }
 
-export function Timeline({ phase, files, stepCount, isLowerBound }: Props): ReactNode {
+export function Timeline({ phase, files, stepCount, isLowerBound, hasPatch }: Props): ReactNode {
   const current = useStepNumber();
   const title = `${phase === "a" ? "Labelled" : "Fixed"} files, step by step`;
   return (
@@ -96,7 +97,7 @@ export function Timeline({ phase, files, stepCount, isLowerBound }: Props): Reac
                 <FileLink path={file.path} />
                 <ReachBadge reach={file.reach} phase={phase} />
                 <span className="ml-auto text-xs text-muted">
-                  <PatchNote {...file} />
+                  <PatchNote {...file} hasPatch={hasPatch} />
                 </span>
               </div>
               <div className="grid grid-cols-[repeat(auto-fill,minmax(1.6rem,1fr))] gap-1">
@@ -125,9 +126,11 @@ export function Timeline({ phase, files, stepCount, isLowerBound }: Props): Reac
             {contact}: {REACH_LOOKS[contact].meaning}
           </span>
         ))}
-        <span>
-          <PatchDot /> patched lines on screen
-        </span>
+        {hasPatch && (
+          <span>
+            <PatchDot /> patched lines on screen
+          </span>
+        )}
         {isLowerBound && <span>Commands were not recorded, so this is inferred from the outputs alone.</span>}
       </p>
     </Card>

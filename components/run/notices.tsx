@@ -5,7 +5,8 @@ import { runUrl } from "@/lib/episodes/filter";
 import type { Group } from "@/lib/episodes/overview";
 import { inertText } from "@/lib/episodes/text";
 import { formatCount, formatCountOf } from "@/lib/format";
-import type { NamedRun } from "@/lib/runs/read";
+import { importNotesOf } from "@/lib/results/import-notes";
+import { readRules, type NamedRun } from "@/lib/runs/read";
 import type { Summary } from "@/lib/runs/schemas";
 
 const CAUSES_SHOWN = 4;
@@ -46,6 +47,11 @@ export function RunNotices({
           </Link>
         </Notice>
       )}
+      {importNotesOf(readRules(run).agent).warnings.map((warning) => (
+        <Notice key={warning} tone="warn" title="Noted at import">
+          {inertText(warning)}
+        </Notice>
+      ))}
       {summary.health.warnings.map((warning) => (
         <Notice key={warning} tone="warn" title="The set-up may be at fault">
           {warning}

@@ -84,7 +84,8 @@ test("from the leaderboard to a baseline's failure, replayed by keyboard", async
   await expect(page.getByRole("slider")).not.toHaveValue("1");
   await pressKeys(page, "Space");
   await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
-  expect(requests).toEqual([]);
+  // Chromium itself asks for the icon again whenever the address changes.
+  expect(requests.filter((url) => !url.includes("/icon.svg"))).toEqual([]);
 
   await pressKeys(page, "?");
   await expect(page.getByRole("dialog")).toContainText("Play or pause");

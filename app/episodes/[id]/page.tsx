@@ -90,7 +90,7 @@ export default async function EpisodePage({ params, searchParams }: Props): Prom
           <AuditNotice {...audit} />
           <div className="grid gap-3 lg:auto-cols-fr lg:grid-flow-col">
             <VerdictCard {...{ episode, examination }} />
-            <Evidence {...{ examination, phase }} />
+            <Evidence {...{ examination, episode }} />
           </div>
           <AnswerComparison {...{ store, view, episode }} />
         </Spoiler>

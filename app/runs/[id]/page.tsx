@@ -78,6 +78,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         }
       >
         {formatCountOf(run.taskCount, "task")} of {run.suite.name}
+        {run.scaffold && `, in the ${run.scaffold} scaffold`}
         {run.repeats > 1 && `, ${run.repeats} repeats`}. Every figure opens its episodes.
       </PageHeader>
       {run.finishedAt === null && <Refresher seconds={run.status === "running" ? 2 : 10} />}
