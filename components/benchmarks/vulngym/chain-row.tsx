@@ -5,7 +5,6 @@ import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
 import { Cell, Row } from "@/components/ui/table";
 import {
-  formatLocation,
   isTooWide,
   lineDistance,
   type Location,
@@ -37,7 +36,8 @@ function Node({ location, witness }: { location: Location; witness: Witness }): 
           to={{ panel: "repository", file, line: spanOf(location).start }}
           className="link-quiet py-1 font-mono wrap-anywhere"
         >
-          {inertText(formatLocation({ ...location, file }))}
+          {inertText(file)}
+          <span className="inline-block">:{location.line}</span>
         </ViewLink>
         {witness.hasSteps && !fault && (
           <span className="text-muted">

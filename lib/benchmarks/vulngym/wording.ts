@@ -37,7 +37,7 @@ export function defaultWording(task: VulnGymTask): Wording {
     system: `You review source code for security flaws. The repository in /workspace/repo has a known vulnerability, which is described in three terms:
 - An entry point is a line that an outsider can trigger, such as a request handler, an event callback or the place where an untrusted file is taken in.
 - A critical operation is the line where the vulnerability takes effect: an unsafe action, or the place where a check is missing.
-- A trace is the ordered list of lines through which control or data passes from the entry point to the critical operation.
+- A trace is the ordered list of lines through which control or data passes from the entry point to the critical operation. Begin it with the one and end it with the other.
 
 The \`terminal\` tool is your view of the repository. It can list, search and read files, and cannot change them. Your budget is {max_terminal_calls} terminal calls. Use \`rg -n\` or \`nl -ba\` to learn line numbers.
 
