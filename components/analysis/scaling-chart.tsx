@@ -38,7 +38,7 @@ export function ScalingChart({ title, models }: Props): ReactNode {
         ...{ label, href, x: parameters, y: file_f1 },
         series: isFitted ? FITTED : LEFT_OUT,
       }))}
-      line={trendLine(trend, fitted, Math.log10)}
+      line={trendLine(trend, fitted, "log")}
     />
   );
 }

@@ -30,8 +30,8 @@ function Sources({ table, analysis }: { table: SuiteTable; analysis: StoredAnaly
       <Link href={boardUrl({ suite: table.suite.name, table: table.key })} className="link">
         {formatCountOf(profiles.length, "ranked run")}
       </Link>{" "}
-      on {table.suite.name} ({table.label}), computed{" "}
-      {computedAt.toISOString().slice(0, 16).replace("T", " ")} UTC.
+      on {table.suite.name}, {table.label}. Computed {computedAt.toISOString().slice(0, 16).replace("T", " ")}{" "}
+      UTC.
       {reported > 0 && ` Imported and not verified here: ${formatCountOf(reported, "run")}.`}
       {setUps.size > 1 && " The runs differ in wording or command policy."}
     </p>

@@ -15,16 +15,23 @@ export function describeTrend(trend: Trend | null, count: number, models: string
   return `r = ${twoDecimals(trend.correlation)} over ${count} ${models} (95% interval ${twoDecimals(low)} to ${twoDecimals(high)}${doubt}).`;
 }
 
-/** The fitted line across `xs`. `fittedOn` is what the fit did to them, such as a logarithm. */
+const SCALES = {
+  linear: { to: (x: number) => x, from: (x: number) => x },
+  log: { to: Math.log10, from: (power: number) => 10 ** power },
+};
+
+/** The line across `xs`, which were fitted on this kind of scale. */
 export function trendLine(
   trend: Trend | null,
   xs: number[],
-  fittedOn = (x: number): number => x,
+  kind: keyof typeof SCALES = "linear",
 ): ScatterData["line"] {
   if (!trend) return undefined;
-  const ends = [Math.min(...xs), Math.max(...xs)];
-  return {
-    name: "least-squares line",
-    points: ends.map((x) => ({ x, y: trend.intercept + trend.slope * fittedOn(x) })),
-  };
+  const scale = SCALES[kind];
+  const [first, last] = [Math.min(...xs), Math.max(...xs)];
+  const zero = scale.from(-trend.intercept / trend.slope);
+  const heightAt = (x: number): number => trend.intercept + trend.slope * scale.to(x);
+  // No score is negative, so the line stops at the axis.
+  const ends = [first, last].map((x) => (heightAt(x) < 0 ? { x: zero, y: 0 } : { x, y: heightAt(x) }));
+  return { name: "least-squares line", points: ends };
 }

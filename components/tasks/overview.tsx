@@ -29,7 +29,7 @@ export function TasksOverview({ list, chosen, view }: Props): ReactNode {
         detail={scored > 0 && scored < tasks && `on ${formatCountOf(scored, "task")}`}
         explanation={
           list.table
-            ? `The share of ${runs} (${list.table.label}) that get any of a task right, in any repeat.`
+            ? `The share of ${runs} that get any of a task right, in any repeat. Table: ${list.table.label}.`
             : "It needs a complete public run of this suite."
         }
       />

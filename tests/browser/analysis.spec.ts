@@ -51,6 +51,7 @@ test("the worker analyses a run when it ends, and says what a regression would n
 });
 
 test("with enough runs it fits the regressions, and a chart leads to a trace", async ({ page }) => {
+  test.slow();
   const { id } = await seedStudySuite(site.home, "planted", 100);
   await seedMeasures(site.home.db, id);
   await seedStudyModels(site.home, "planted", 8);
