@@ -9,7 +9,7 @@ type Outcome = Pick<Episode, "status" | "phase" | "score" | "failureClass">;
 function lookOf({ status, phase, score, failureClass }: Outcome): [Tone, string] {
   if (status === "error") return ["bad", "Error"];
   if (status === "running") return ["accent", "Running"];
-  if (score === null) return ["neutral", "Waiting"];
+  if (score === null) return ["neutral", "Not finished"];
   if (phase === "b") return score === 1 ? ["good", "True negative"] : ["bad", "False positive"];
   if (score === 1) return ["good", "Correct"];
   return [score > 0 ? "warn" : "bad", inWords(failureClass ?? "incorrect")];

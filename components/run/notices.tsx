@@ -20,6 +20,7 @@ export function RunNotices({
   summary: Summary;
   errors: Group[];
 }): ReactNode {
+  const imported = importNotesOf(readRules(run).agent);
   return (
     <div className="mb-5 space-y-2 empty:hidden">
       {run.statusReason && (
@@ -47,7 +48,13 @@ export function RunNotices({
           </Link>
         </Notice>
       )}
-      {importNotesOf(readRules(run).agent).warnings.map((warning) => (
+      {imported.n_disagreements > 0 && (
+        <Notice tone="warn" title="The imported files claim other figures">
+          {formatCountOf(imported.n_disagreements, "figure")} in them did not survive rescoring. This page
+          shows the recomputed ones.
+        </Notice>
+      )}
+      {imported.warnings.map((warning) => (
         <Notice key={warning} tone="warn" title="Noted at import">
           {inertText(warning)}
         </Notice>

@@ -63,7 +63,9 @@ test.for([
 
 describe("text", () => {
   test("escapes, bidirectional controls and binary become visible", () => {
-    expect(inertText("\x1b[31m\u202Egnp\x07\x9b\r\n\ta\rb")).toBe("␛[31m‹U+202E›gnp␇‹U+009B›\n\ta␍b");
+    expect(inertText("\x1b[31m\u202Egnp\x07\x9b\r\n\ta\rb")).toBe(
+      "‹U+001B›[31m‹U+202E›gnp‹U+0007›‹U+009B›\n\ta‹U+000D›b",
+    );
   });
 
   test("blocks and segments lose nothing, split no character, and start each match once", () => {

@@ -2,14 +2,11 @@
 
 export type Span = readonly [start: number, end: number];
 
-const CONTROL_PICTURES = 0x2400;
-
 /** Makes control characters visible, so that they can neither hide text nor reorder it. */
 export function inertText(text: string): string {
   return text.replace(/\r(?=\n|$)|(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character, offset: number) => {
     const code = character.charCodeAt(0);
     if (character === "\r" && (text[offset + 1] ?? "\n") === "\n") return "";
-    if (code < 0x20) return String.fromCharCode(CONTROL_PICTURES + code);
     return `‹U+${code.toString(16).toUpperCase().padStart(4, "0")}›`;
   });
 }

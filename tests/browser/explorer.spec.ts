@@ -116,7 +116,7 @@ test("the verdict and the evidence point into the trace, and can be hidden", asy
 
 test("markup, escapes and bidirectional controls are inert", async ({ page }) => {
   await openEpisode(page, urlOf("parser a", "?step=2"));
-  const shown = '<img src=x onerror="throw 1"> **bold** ␛[31mred‹U+202E›gnp.exe';
+  const shown = '<img src=x onerror="throw 1"> **bold** ‹U+001B›[31mred‹U+202E›gnp.exe';
   await expect(stepOf(page, 2).getByText(shown)).toHaveCount(2);
   await expect(page.locator("main img")).toHaveCount(0);
 });
@@ -206,6 +206,8 @@ test("a run's page names its errors, and its filters and search find episodes", 
   const tasks = page.getByRole("table", { name: "Episodes" }).locator("td a");
   await page.getByRole("list", { name: "Funnel" }).getByRole("link", { name: /^Read/ }).click();
   await expect(tasks).toHaveText(["parser phase A", "second phase A"]);
+  // The form applies a change only once the page's script has run.
+  await page.locator("next-route-announcer").waitFor({ state: "attached" });
   await page.getByLabel("Evidence", { exact: true }).and(page.locator("select")).selectOption("");
   await expect(tasks).toHaveCount(6);
   await page.getByLabel("Search commands").fill("CAT index");

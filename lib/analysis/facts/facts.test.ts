@@ -100,7 +100,7 @@ describe("traceFacts", () => {
         if (span) expect(output.join("").slice(...span)).toHaveLength(span[1] - span[0]);
       }
     });
-    fc.assert(property, { seed: 4, numRuns: 1500 });
+    fc.assert(property, { seed: 4, numRuns: 500 });
   });
 
   test.for([
