@@ -50,9 +50,9 @@ test("the real Antares trace replays by keyboard", async ({ page }) => {
   await pressKeys(page, "2");
   await expect(page.getByRole("region", { name: "File viewer" })).toContainText("has fetched this snapshot");
   await expect(page.getByText("Licence: MIT.")).toBeVisible();
-  await expect(page.getByRole("link", { name: "tokio-rs/slab@2d65c51" })).toHaveAttribute(
+  await expect(page.getByRole("link", { name: "tokio-rs/slab@6a1b675" })).toHaveAttribute(
     "href",
-    /blob\/2d65c51\w+\/src\/lib.rs$/,
+    /blob\/6a1b675\w+\/src\/lib.rs$/,
   );
   await pressKeys(page, "3");
   await expect(page.getByText("The patch is not available")).toBeVisible();
