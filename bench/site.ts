@@ -14,7 +14,7 @@ import { addEarlierRun, addModel, runId, settleVolume, startVolume } from "./sit
 const isQuick = process.argv.includes("--quick");
 const MODELS = Array.from({ length: isQuick ? 2 : 31 }, (_, model) => model);
 const EARLIER_ROUNDS = isQuick ? [1] : [1, 2, 3, 4, 5, 6, 7, 8, 9];
-const SAMPLES = isQuick ? 1 : 21;
+const SAMPLES = isQuick ? 4 : 21;
 const READERS = isQuick ? 3 : 50;
 
 const LISTS = {

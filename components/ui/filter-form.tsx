@@ -18,12 +18,15 @@ interface Props {
 export function FilterForm({ action, label, className, children }: Props): ReactNode {
   const router = useRouter();
   const query = useSearchParams().toString();
-  const [shown, setShown] = useState({ query, generation: 0 });
+  const [shown, setShown] = useState({ query, children, generation: 0, isFollowing: false });
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const [isPending, startTransition] = useTransition();
 
   // A link or the back button changed the URL: make the fields anew. Our own changes must not disturb typing.
-  if (query !== shown.query && !isPending) setShown({ query, generation: shown.generation + 1 });
+  // Going back, the URL changes a render before the fields do, so they are followed until the form is next used.
+  if ((query !== shown.query && !isPending) || (shown.isFollowing && children !== shown.children)) {
+    setShown({ query, children, generation: shown.generation + 1, isFollowing: true });
+  }
   useEffect(() => () => clearTimeout(timer.current), []);
 
   function apply(fields: HTMLFormElement, history: "push" | "replace"): void {
@@ -32,7 +35,7 @@ export function FilterForm({ action, label, className, children }: Props): React
     );
     const next = new URLSearchParams(filled).toString();
     startTransition(() => {
-      setShown(({ generation }) => ({ query: next, generation }));
+      setShown((before) => ({ ...before, query: next, isFollowing: false }));
       router[history](`${action}?${next}`, { scroll: false });
     });
   }
@@ -43,6 +46,7 @@ export function FilterForm({ action, label, className, children }: Props): React
       aria-label={label}
       aria-busy={isPending}
       className={className}
+      onFocus={() => setShown((before) => ({ ...before, isFollowing: false }))}
       onChange={({ currentTarget, target }) => {
         clearTimeout(timer.current);
         const isTyping = target.matches("input:not([type=checkbox], [type=radio])");
