@@ -91,7 +91,7 @@ const replaySchema = z.object({
 export type Replay = z.infer<typeof replaySchema>;
 
 /** How the leaderboard would list an entry. */
-export const STANDINGS = ["verified", "reported", "unranked", "refused"] as const;
+const STANDINGS = ["verified", "reported", "unranked", "refused"] as const;
 
 const evidenceSchema = z.object({
   model: z.string(),

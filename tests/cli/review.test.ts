@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { reviewAndAccept } from "@/lib/review/accept";
 import { operatorAccess } from "@/lib/review/access";
 import { readListedEntries } from "@/lib/review/listed-entries";
 import { review } from "@/lib/review/review";
@@ -270,8 +271,16 @@ describe("what passes with a warning:", () => {
 test("several folders are repeats, and their mean is what counts", async () => {
   const better = await copyResults(home, honest.folder);
   await inventSuccess(better);
-  const report = await reviewOf([honest.zip, better.folder], { claim: figures(0.625) });
+  const file = named({ ...honest.entry, ...figures(0.625), model: "Twice" });
+  const access = operatorAccess(home.store, { count: 0, fetch: false });
+  const report = await reviewAndAccept({ file, results: [honest.zip, better.folder] }, access);
   expect(report).toMatchObject({ verdict: "pass", evidence: [{ repeats: 2, episodes: 16 }] });
+  const run = await home.db.run.findUnique({ where: { id: report.accepted[0].run_id } });
+  expect(run).toMatchObject({
+    status: "complete",
+    summary: { totals: { phase_a: { mean_file_f1: 0.625 } } },
+  });
+  expect(provenanceOf(run)).toBe("reported");
 });
 
 test("a zip that escapes its folder, or unpacks to too much, is refused", async () => {

@@ -5,7 +5,7 @@ import { findLookAlike } from "@/lib/names";
 import { labelSchema } from "@/lib/runs/model";
 import { quote, type Fault } from "../report";
 
-export const FIGURES = [
+const FIGURES = [
   "file_f1",
   "precision",
   "recall",

@@ -52,7 +52,8 @@ export function comparisonRows({ figures }: Evidence): string[][] {
 }
 
 export function standingText({ standing }: Evidence): string {
-  return `On this evidence the entry is ${STANDING_MEANINGS[standing]}.`;
+  const when = standing === "refused" ? "The" : "Once accepted on this evidence, the";
+  return `${when} entry is ${STANDING_MEANINGS[standing]}.`;
 }
 
 export function acceptedText({ model, standing }: Report["accepted"][number]): string {
