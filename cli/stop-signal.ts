@@ -9,5 +9,7 @@ export function stopRequested(): Promise<StopCause> {
     for (const cause of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"] as const) {
       process.on(cause, () => resolve(cause));
     }
+    // Listening for the parent's end would otherwise keep this process alive after its own.
+    process.channel?.unref();
   });
 }
