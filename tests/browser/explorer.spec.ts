@@ -84,8 +84,7 @@ test("from the leaderboard to a baseline's failure, replayed by keyboard", async
   await expect(page.getByRole("slider")).not.toHaveValue("1");
   await pressKeys(page, "Space");
   await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
-  // Chromium itself asks for the icon again whenever the address changes.
-  expect(requests.filter((url) => !url.includes("/icon.svg"))).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith("data:"))).toEqual([]);
 
   await pressKeys(page, "?");
   await expect(page.getByRole("dialog")).toContainText("Play or pause");
