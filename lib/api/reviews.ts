@@ -75,6 +75,7 @@ export const operations: Operation[] = [
     path: "/api/v1/reviews",
     summary: "Check a leaderboard file or an entry, and recompute it from uploaded raw outputs",
     body: formSchema,
+    bodyType: "multipart/form-data",
     response: reportSchema,
   },
   {
@@ -82,6 +83,7 @@ export const operations: Operation[] = [
     path: "/api/v1/review-jobs",
     summary: "Ask a worker to review, replay and perhaps accept an entry; needs the admin token",
     body: jobFormSchema,
+    bodyType: "multipart/form-data",
     status: 202,
     response: jobSchema,
   },
