@@ -54,6 +54,10 @@ export function spendOf(part: readonly SpendRow[], all: readonly SpendRow[], pri
   return { prompt_tokens, completion_tokens, seconds, usd };
 }
 
+export function isCapped({ max_tokens, max_usd }: Execution): boolean {
+  return max_tokens !== null || max_usd !== null;
+}
+
 /** Why a run must stop spending, or null while it may go on. */
 export function capReached(spend: Spend, { max_tokens, max_usd }: Execution): string | null {
   const tokens = (spend.prompt_tokens ?? 0) + (spend.completion_tokens ?? 0);

@@ -25,11 +25,16 @@ export type Attempt = { status: "scored" } | { status: "released" } | { status: 
 
 type Columns = Prisma.EpisodeUpdateManyMutationInput;
 
-interface Playing {
+export interface Assignment {
   store: Store;
   stage: Stage;
   claim: Claim;
   signal: AbortSignal;
+  /** The agent has ended by itself, and needs neither the model nor a sandbox any more. */
+  onPlayed?: () => void;
+}
+
+interface Playing extends Assignment {
   episode: TaskEpisode;
   /** As stored so far. */
   steps: Step[];
@@ -38,19 +43,17 @@ interface Playing {
 }
 
 /** Takes a claimed episode from its stored steps to a score or an error, or gives it back when told to stop. */
-export async function executeEpisode(
-  store: Store,
-  stage: Stage,
-  claim: Claim,
-  signal: AbortSignal,
-): Promise<Attempt> {
+export async function executeEpisode(assignment: Assignment): Promise<Attempt> {
+  const { store, claim, signal } = assignment;
   const { db } = store;
   const startedAt = performance.now();
-  const episode = await persist(() =>
-    db.episode.findUniqueOrThrow({ where: { id: claim.episodeId }, include: { task: true } }),
+  const [episode, steps] = await persist(() =>
+    Promise.all([
+      db.episode.findUniqueOrThrow({ where: { id: claim.episodeId }, include: { task: true } }),
+      readSteps(db, claim.episodeId),
+    ]),
   );
-  const steps = await persist(() => readSteps(db, episode.id));
-  const playing: Playing = { store, stage, claim, signal, episode, steps };
+  const playing: Playing = { ...assignment, episode, steps };
 
   async function record(attempt: Attempt, columns: Columns): Promise<Attempt> {
     const endedAt = performance.now();
@@ -106,6 +109,7 @@ async function playAndScore(playing: Playing): Promise<Columns> {
       minTimeout: 250,
       shouldRetry: ({ error }) => error instanceof SandboxError && !signal.aborted,
     });
+    playing.onPlayed?.();
     const score = benchmark.score(task, episode, ending, tally(steps).terminalCalls);
     const shown = [...benchmark.labelledFiles(task, episode), ...score.submittedFiles];
     await Promise.all([persist(() => keepFiles(store, snapshotId, tree, shown)), patchKept]);

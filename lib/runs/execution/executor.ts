@@ -6,8 +6,9 @@ import { messageOf } from "@/lib/errors";
 import { SandboxError } from "@/sandbox/types";
 import { NO_LEASE, writeLeased, type Claim } from "../lease";
 import { settleRun, stopRun } from "../settle";
+import { isCapped } from "../spend";
 import type { Backends } from "./backends";
-import { executeEpisode, type Attempt } from "./episode";
+import { executeEpisode, type Assignment, type Attempt } from "./episode";
 import type { Heartbeat } from "./heartbeat";
 import { setStage, type AccessFor, type Stage } from "./stage";
 
@@ -28,7 +29,8 @@ export interface ExecutorOptions {
 }
 
 export interface Executor {
-  execute(claim: Claim): Promise<Attempt>;
+  /** `onPlayed` is called when another episode may begin, if that is before this one is scored. */
+  execute(claim: Claim, onPlayed?: () => void): Promise<Attempt>;
 }
 
 interface ActiveRun {
@@ -84,8 +86,7 @@ export function makeExecutor({
   }
 
   async function settleIfDue(runId: string, run: ActiveRun, { execution }: Stage): Promise<void> {
-    const capped = execution.max_tokens !== null || execution.max_usd !== null;
-    const due = capped || performance.now() >= run.settleAfter;
+    const due = isCapped(execution) || performance.now() >= run.settleAfter;
     if (!due && (await persist(() => hasWorkLeft(runId)))) return;
     const from = performance.now();
     run.settleAfter = from + SETTLE_PAUSE_MS;
@@ -101,7 +102,10 @@ export function makeExecutor({
     return next !== null;
   }
 
-  async function attend(claim: Claim, run: ActiveRun, signal: AbortSignal): Promise<Attempt> {
+  async function attend(
+    run: ActiveRun,
+    { claim, signal, onPlayed }: Omit<Assignment, "store" | "stage">,
+  ): Promise<Attempt> {
     let stage: Stage;
     try {
       stage = await run.stage;
@@ -110,7 +114,9 @@ export function makeExecutor({
       await writeLeased(db, claim, { status: "pending", ...NO_LEASE });
       return { status: "released" };
     }
-    const attempt = await executeEpisode(store, stage, claim, signal);
+    // Under a cap, an episode is counted before the next may spend.
+    if (isCapped(stage.execution)) onPlayed = undefined;
+    const attempt = await executeEpisode({ store, stage, claim, signal, onPlayed });
     const cause = attempt.status === "error" ? attempt.cause : null;
     run.sandboxFaults = cause instanceof SandboxError ? run.sandboxFaults + 1 : 0;
     const endpointGone = cause instanceof EndpointError && cause.fault !== "bad_request";
@@ -120,10 +126,10 @@ export function makeExecutor({
   }
 
   return {
-    async execute(claim) {
+    async execute(claim, onPlayed) {
       const run = enter(claim.runId);
       try {
-        return await heartbeat.holding(claim, (signal) => attend(claim, run, signal));
+        return await heartbeat.holding(claim, (signal) => attend(run, { claim, signal, onPlayed }));
       } finally {
         leave(claim.runId, run);
       }
