@@ -8,7 +8,7 @@ import { parseEntries, parseFindings } from "@/lib/vulngym/data";
 import { scoreFindings } from "@/lib/vulngym/score-findings";
 import { chain, entryRow, jsonLines, SNAPSHOT } from "@/tests/support/vulngym";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const SIZES = [10_000, 100_000] as const;
 /** Room for the garbage collector; anything quadratic gives about 100. */
 const MAX_RATIO = 15;

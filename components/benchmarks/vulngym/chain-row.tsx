@@ -4,12 +4,7 @@ import { StepLink, ViewLink } from "@/components/episode/links";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
 import { Cell, Row } from "@/components/ui/table";
-import {
-  isTooWide,
-  lineDistance,
-  type Location,
-  spanOf,
-} from "@/lib/benchmarks/vulngym/location";
+import { isTooWide, lineDistance, type Location, spanOf } from "@/lib/benchmarks/vulngym/location";
 import { inertText } from "@/lib/episodes/text";
 import { formatCountOf, MISSING } from "@/lib/format";
 import type { ChainRow } from "@/lib/vulngym/chains";

@@ -6,7 +6,7 @@ import { DROP_SKIPPED, GREP_SOURCES } from "@/lib/agent/baselines/source-files";
 import { searchTerms, type Term } from "@/lib/agent/baselines/terms";
 import type { JsonObject } from "@/lib/agent/trace";
 import { filesOf } from "./advisory";
-import { LINE_TOLERANCE, type Location, locationSchema, spanOf } from "./location";
+import { LINE_TOLERANCE, lineDistance, type Location, locationSchema, spanOf } from "./location";
 import { SUBMIT_TOOLS } from "./tools";
 import { HEADINGS } from "./wording";
 
@@ -67,7 +67,8 @@ function submit(given: readonly Location[], byFile: readonly Hit[][]): Move {
     return { why, tool: SUBMIT_TOOLS.t1.name, arguments: { findings: byFile.flatMap(findingsOf) } };
   }
   if (given.length === 1) {
-    const locations = byFile.flatMap((hits) => heaviest(hits, 1)).map(place);
+    const isNew = (hit: Hit): boolean => given.every((known) => lineDistance(hit, known) !== 0);
+    const locations = byFile.flatMap((hits) => heaviest(hits.filter(isNew), 1)).map(place);
     return { why, tool: SUBMIT_TOOLS.t2.name, arguments: { locations } };
   }
   return { why, tool: SUBMIT_TOOLS.t4.name, arguments: { trace: traceOf(byFile.flat()) } };
