@@ -5,7 +5,7 @@ import { publishedNames } from "@/lib/entries/published";
 import { VlocError } from "@/lib/errors";
 import { findLookAlike } from "@/lib/names";
 import { slugOf } from "@/lib/runs/model";
-import type { Viewer } from "@/lib/runs/visibility";
+import { PUBLIC_RUNS, type Viewer } from "@/lib/runs/visibility";
 
 const UNPUBLISHED = /\(unpublished \w+\)$/;
 
@@ -35,7 +35,7 @@ export async function assertNameFree(
   if (UNPUBLISHED.test(modelName)) throw new VlocError("invalid_input", "Leave out the “(unpublished …)”.");
   const models = await db.model.findMany({
     where: { runs: { some: runs } },
-    select: { id: true, label: true },
+    select: { id: true, label: true, runs: { where: PUBLIC_RUNS, select: { id: true }, take: 1 } },
   });
   const reserved = [
     ...publishedNames(),
@@ -47,8 +47,9 @@ export async function assertNameFree(
     // Its page would take the address of one that has no row to hold it.
     reserved.find((name) => slugOf(name) === slugOf(modelName));
   if (taken === undefined) return;
+  const isPrivate = models.some(({ label, runs }) => label === taken && runs.length === 0);
   throw new VlocError(
     "conflict",
-    `This name is, or looks like, that of an existing model (${taken}). Add what sets yours apart, such as your lab or the quantization.`,
+    `This name is, or looks like, that of an existing model${isPrivate ? "" : ` (${taken})`}. Add what sets yours apart, such as your lab or the quantization.`,
   );
 }
