@@ -18,7 +18,8 @@ export function SubmissionFacts({ submission }: { submission: FullSubmission }):
   const { run } = submission;
   const { agent, execution, protocol } = readRules(run);
   const { episodes } = summarySchema.parse(run.summary);
-  const parts = protocol.task?.toUpperCase() ?? `Phase ${run.phases.join(" and ").toUpperCase()}`;
+  const parts =
+    protocol.task?.toUpperCase() ?? `Phase ${run.phases.map((phase) => phase.toUpperCase()).join(" and ")}`;
   return (
     <Facts>
       <Fact label="Endpoint">{submission.apiBase ?? "The keyword baseline, served by the worker"}</Fact>

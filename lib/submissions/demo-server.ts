@@ -5,13 +5,6 @@ let started: Promise<BaselineServer> | null = null;
 
 /** Each worker serves the baseline to itself, on loopback, from the first time that it is asked for. */
 export async function demoServerUrl(): Promise<string> {
-  started ??= startBaselineServer(DEMO_BASELINE, { port: 0 });
+  started ??= startBaselineServer(DEMO_BASELINE, { port: 0, background: true });
   return (await started).url;
-}
-
-/** For a worker whose last episode has ended. */
-export async function stopDemoServer(): Promise<void> {
-  const server = started;
-  started = null;
-  await (await server)?.close();
 }

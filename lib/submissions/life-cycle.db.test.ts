@@ -50,8 +50,14 @@ async function complete(...args: Parameters<typeof waiting>) {
   const made = await running(...args);
   const { run } = await read(made.id);
   await home.db.episode.updateMany({ where: { runId: run.id }, data: { status: "pending" } });
-  for (const episode of await home.db.episode.findMany({ where: { runId: run.id }, include: { task: true } })) {
-    await importEpisode(home.db, run, episode, { outcome: { termination: "declared_none", answer: {} }, steps: [] });
+  for (const episode of await home.db.episode.findMany({
+    where: { runId: run.id },
+    include: { task: true },
+  })) {
+    await importEpisode(home.db, run, episode, {
+      outcome: { termination: "declared_none", answer: {} },
+      steps: [],
+    });
   }
   await settleRun(home.db, run.id);
   return made;
@@ -70,7 +76,8 @@ describe("before a run", () => {
     expect(await read(first.id)).toMatchObject({ decision: "rejected", reason: "Spam.", sealedKey: null });
     expect(await read(second.id)).toMatchObject({ sealedKey: null, run: { status: "cancelled" } });
     expect(await placeInQueue(home.db, await read(third.id))).toBe(1);
-    for (const { id } of [first, second]) await expect(act(id, OPERATOR, "approve")).rejects.toThrow("nothing");
+    for (const { id } of [first, second])
+      await expect(act(id, OPERATOR, "approve")).rejects.toThrow("nothing");
     expect(model.requests).toEqual([]);
     const log = await home.db.auditEvent.findMany({ where: { runId: first.id }, orderBy: { id: "asc" } });
     expect(log.map(({ actor, action }) => `${actor} ${action}`)).toEqual([
@@ -126,7 +133,9 @@ describe("a key", () => {
     const activeAt = new Date(Date.now() - 73 * 3_600_000);
     await home.db.submission.updateMany({ where: { runId: { in: [idle.id, busy.id] } }, data: { activeAt } });
     await eraseIdleKeys(home.db);
-    const kept = await Promise.all([idle, busy, recent].map(async ({ id }) => (await read(id)).sealedKey !== null));
+    const kept = await Promise.all(
+      [idle, busy, recent].map(async ({ id }) => (await read(id)).sealedKey !== null),
+    );
     expect(kept).toEqual([false, true, true]);
 
     await expect(act(idle.id, idle.holder, "resume")).rejects.toThrow("Give the key");

@@ -88,10 +88,13 @@ async function answer(
   }
 }
 
-/** Serves a VLoc Bench baseline as a chat-completions endpoint. Port 0 picks a free one. */
+/**
+ * Serves a VLoc Bench baseline as a chat-completions endpoint. Port 0 picks a free one.
+ * In the `background` it does not keep its process from ending.
+ */
 export async function startBaselineServer(
   name: string,
-  { port, host = "127.0.0.1" }: { port: number; host?: string },
+  { port, host = "127.0.0.1", background }: { port: number; host?: string; background?: boolean },
 ): Promise<BaselineServer> {
   const baseline = Object.hasOwn(VLOC_BASELINES, name) ? VLOC_BASELINES[name] : undefined;
   if (!baseline) {
@@ -105,6 +108,7 @@ export async function startBaselineServer(
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
     });
   });
+  if (background) server.unref().on("connection", (socket) => socket.unref());
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === "EADDRINUSE" ? "is in use" : `cannot be opened (${error.code})`;
     throw new VlocError(

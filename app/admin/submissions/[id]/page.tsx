@@ -16,5 +16,7 @@ export default async function AdminSubmissionPage(props: {
   const [{ db }, viewer] = [await getStore(), await getViewer()];
   if (!viewer.isMaintainer) return <SignIn refused={false} />;
   const submission = (await findSubmission(db, (await props.params).id, viewer)) ?? notFound();
-  return <SubmissionView submission={submission} progress={await readProgress(db, submission)} isMaintainer />;
+  return (
+    <SubmissionView submission={submission} progress={await readProgress(db, submission)} isMaintainer />
+  );
 }
