@@ -30,7 +30,8 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
-  { files: TESTS, rules: { "react-hooks/rules-of-hooks": "off" } },
+  { ignores: ["app/**", "components/**"], rules: { "react-hooks/rules-of-hooks": "off" } },
+  { files: TESTS, rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
   forbidImports(["sandbox/**"], layers("app", "components", "cli", "worker", "lib")),
   forbidImports(["lib/**"], ABOVE_LIB),
   forbidImports(["lib/agent/**", "lib/benchmarks/**", "lib/analysis/**", "lib/formats/**"], ABOVE_LIB, {

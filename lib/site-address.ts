@@ -9,7 +9,9 @@ export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 3000;
 
 const environmentSchema = z.object({
-  VLOC_PUBLIC_URL: z.url({ protocol: /^https?$/, error: "must look like https://vloc.example.org" }).optional(),
+  VLOC_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: "must look like https://vloc.example.org" })
+    .optional(),
 });
 
 /** Where people reach the site, when that is not where it listens. */

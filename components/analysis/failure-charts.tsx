@@ -21,7 +21,7 @@ const OUTCOMES = ["perfect", ...SUBMISSIONS, ...ABSTENTIONS.toReversed()];
 interface TaxonomyProps {
   label: string;
   /** Of all failures. */
-  shareOf(failure: FailureClass): number;
+  shareOf: (failure: FailureClass) => number;
 }
 
 export function FailureTaxonomy({ label, shareOf }: TaxonomyProps): ReactNode {

@@ -23,7 +23,7 @@ export interface ComparisonProps extends Pick<VerdictProps, "task" | "question" 
   steps: readonly Step[];
   /** Null until the snapshot has been fetched. */
   filePaths: readonly string[] | null;
-  readFile(this: void, path: string): Promise<string | null>;
+  readFile: (path: string) => Promise<string | null>;
 }
 
 export interface TotalsProps {

@@ -10,7 +10,7 @@ export const FORMATS = {
   usd: formatUsd,
   seconds: formatSeconds,
   /** 350M, 7B */
-  compact: (value: number) => compact.format(value),
+  compact: (value: number): string => compact.format(value),
 };
 
 export interface Axis {

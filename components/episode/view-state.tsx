@@ -10,7 +10,7 @@ interface ViewState {
   filter: EpisodeFilter;
   view: EpisodeView;
   /** Absent where the episode's own page is not open, so that links lead there. */
-  change?(this: void, change: EpisodeView): void;
+  change?: (change: EpisodeView) => void;
 }
 
 const ViewContext = createContext<ViewState>({ episodeId: "", filter: {}, view: {} });

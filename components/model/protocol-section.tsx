@@ -50,7 +50,7 @@ export function ProtocolSection({ entry, command }: { entry: Entry; command: str
   const facts = Object.entries({
     ...(run && runFacts(run)),
     ...(published && publishedFacts(published)),
-  }).filter(([, value]) => value);
+  }).filter(([, value]) => Boolean(value));
   if (facts.length === 0 && !command) return null;
   return (
     <Section title="Protocol">

@@ -9,8 +9,8 @@ export interface Search {
   total: number;
   /** Of the match that is marked, from 0; null before one is chosen. */
   place: number | null;
-  setQuery(this: void, query: string): void;
-  move(this: void, direction: 1 | -1): void;
+  setQuery: (query: string) => void;
+  move: (direction: 1 | -1) => void;
 }
 
 const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);

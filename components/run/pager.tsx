@@ -4,7 +4,7 @@ import { ButtonLink } from "@/components/ui/button";
 interface Props {
   page: number;
   hasNext: boolean;
-  hrefOf(this: void, page: number): string;
+  hrefOf: (page: number) => string;
 }
 
 export function Pager({ page, hasNext, hrefOf }: Props): ReactNode {

@@ -66,7 +66,7 @@ interface Props {
   /** The index to scroll to. */
   focus?: number;
   className?: string;
-  children(this: void, index: number): ReactNode;
+  children: (index: number) => ReactNode;
 }
 
 /** Any number of lines of code, in a pane that scrolls by itself. */

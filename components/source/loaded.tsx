@@ -23,7 +23,7 @@ interface Props<Data> {
   query?: object;
   /** Waits for a pause in typing. */
   delayMs?: number;
-  children(this: void, data: Data): ReactNode;
+  children: (data: Data) => ReactNode;
 }
 
 /** Fetches a part of the snapshot, and says why when it is not available. */

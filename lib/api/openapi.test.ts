@@ -16,7 +16,9 @@ test("it describes exactly the routes under /api", () => {
     .filter((file) => /(^|\/)route\.tsx?$/.test(file) && !file.includes("openapi.json"))
     .flatMap((file) => {
       const path = `/api/${file.replace(/\/route\.tsx?$/, "").replace(/\[(?:\.\.\.)?(\w+)\]/g, "{$1}")}`;
-      const methods = readFileSync(`app/api/${file}`, "utf8").match(/\b(GET|POST|PUT|PATCH|DELETE)\b(?= =|\()/g);
+      const methods = readFileSync(`app/api/${file}`, "utf8").match(
+        /\b(GET|POST|PUT|PATCH|DELETE)\b(?= =|\()/g,
+      );
       return (methods ?? []).map((method) => `${method.toLowerCase()} ${path}`);
     });
   const described = OPERATIONS.filter(({ path }) => path.startsWith("/api/"));

@@ -10,7 +10,11 @@ const JSON_TYPE = "application/json";
 type Schemas = Record<string, object>;
 
 /** A schema's own definitions move to `components`, where a reference from anywhere in the document finds them. */
-function toJsonSchema(schema: z.ZodType, io: "input" | "output", shared: Schemas): z.core.JSONSchema.JSONSchema {
+function toJsonSchema(
+  schema: z.ZodType,
+  io: "input" | "output",
+  shared: Schemas,
+): z.core.JSONSchema.JSONSchema {
   const prefix = `Shared${Object.keys(shared).length}`;
   const text = JSON.stringify(z.toJSONSchema(schema, { io, unrepresentable: "any" }));
   const { $schema, $defs, ...converted } = JSON.parse(
@@ -44,13 +48,19 @@ function describe(operation: Operation, shared: Schemas): object {
   return {
     summary,
     parameters: parametersOf(operation, shared),
-    requestBody: body && { required: true, content: { [bodyType]: { schema: toJsonSchema(body, "input", shared) } } },
+    requestBody: body && {
+      required: true,
+      content: { [bodyType]: { schema: toJsonSchema(body, "input", shared) } },
+    },
     responses: {
       [status]: {
         description: summary,
         content: { [contentType]: { schema: toJsonSchema(response, "output", shared) } },
       },
-      default: { description: "What went wrong", content: { [JSON_TYPE]: { schema: { $ref: "#/components/schemas/Error" } } } },
+      default: {
+        description: "What went wrong",
+        content: { [JSON_TYPE]: { schema: { $ref: "#/components/schemas/Error" } } },
+      },
     },
   };
 }

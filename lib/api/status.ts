@@ -9,7 +9,10 @@ import type { Operation } from "./operation";
 
 const readinessSchema = z.object({
   status: z.literal("ready"),
-  workers: z.number().int().describe("Shared workers that are alive. Pages need none; submissions wait for one."),
+  workers: z
+    .number()
+    .int()
+    .describe("Shared workers that are alive. Pages need none; submissions wait for one."),
 });
 
 export async function readReadiness(store: Store): Promise<z.infer<typeof readinessSchema>> {

@@ -37,7 +37,10 @@ async function emptyHome() {
 const contentsOf = ({ db }: TestHome) =>
   Promise.all([
     db.run.findMany({ include: { model: true, suite: true } }),
-    db.episode.findMany({ orderBy: { position: "asc" }, include: { steps: { orderBy: { number: "asc" } }, task: true } }),
+    db.episode.findMany({
+      orderBy: { position: "asc" },
+      include: { steps: { orderBy: { number: "asc" } }, task: true },
+    }),
     db.archivePart.findMany().then((parts) => new Set(parts)),
     db.auditEvent.findMany(),
   ]);
@@ -47,7 +50,9 @@ test("the embedded database moves to another whole, which then goes on working",
   expect((await target.vloc(["backup", "restore", file])).exitCode).toBe(0);
   expect(await contentsOf(target)).toEqual(await contentsOf(source));
 
-  expect(await target.db.auditEvent.create({ data: { actor: "system", action: "start" } })).toMatchObject({ id: 2 });
+  expect(await target.db.auditEvent.create({ data: { actor: "system", action: "start" } })).toMatchObject({
+    id: 2,
+  });
   const again = await target.vloc(["run", "--suite", SUITE, "--baseline", "random", "--sandbox", "embedded"]);
   expect(again.exitCode).toBe(0);
 
@@ -60,7 +65,11 @@ test("the embedded database moves to another whole, which then goes on working",
 
 test("an earlier release's backup is migrated as it is restored, and a later one's is refused", async () => {
   const target = await emptyHome();
-  const next = { name: "9999_next", checksum: "next", sql: 'ALTER TABLE "Run" ADD "episodes" int; UPDATE "Run" SET "episodes" = (SELECT count(*) FROM "Episode")' };
+  const next = {
+    name: "9999_next",
+    checksum: "next",
+    sql: 'ALTER TABLE "Run" ADD "episodes" int; UPDATE "Run" SET "episodes" = (SELECT count(*) FROM "Episode")',
+  };
   await restoreBackup(target.store, file, { migrations: [...shippedMigrations(), next] });
   expect(await target.db.$queryRaw`SELECT episodes FROM "Run"`).toEqual([{ episodes: 4 }]);
   await expect(restoreBackup(target.store, file, { migrations: [next] })).rejects.toThrow("later release");
@@ -71,13 +80,25 @@ test("nothing is erased without --replace, nor by a damaged backup", async () =>
   await expect(restoreBackup(source.store, file)).rejects.toThrow("add --replace");
 
   const whole = await readFile(file);
-  const withoutLastRow = gzipSync(gunzipSync(whole).toString().replace(/[^\n]*\n$/, ""));
+  const withoutLastRow = gzipSync(
+    gunzipSync(whole)
+      .toString()
+      .replace(/[^\n]*\n$/, ""),
+  );
   const wrongChecksum = Buffer.concat([whole.subarray(0, -8), Buffer.alloc(8)]);
   const damaged = join(source.folder, "damaged.gz");
   await expect(restoreBackup(source.store, damaged, { replace: true })).rejects.toThrow("no such file");
-  for (const content of [whole.subarray(0, -200), withoutLastRow, wrongChecksum, "plain text", gzipSync("{}")]) {
+  for (const content of [
+    whole.subarray(0, -200),
+    withoutLastRow,
+    wrongChecksum,
+    "plain text",
+    gzipSync("{}"),
+  ]) {
     await writeFile(damaged, content);
-    await expect(restoreBackup(source.store, damaged, { replace: true })).rejects.toThrow("Nothing was changed");
+    await expect(restoreBackup(source.store, damaged, { replace: true })).rejects.toThrow(
+      "Nothing was changed",
+    );
   }
   expect(await contentsOf(source)).toEqual(before);
 });

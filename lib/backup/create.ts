@@ -35,7 +35,9 @@ async function describe(client: pg.ClientBase): Promise<Header> {
   const migrations = shippedMigrations();
   const tables: Header["tables"] = [];
   for (const name of await inReferenceOrder(client, madeBy(migrations, "TABLE"))) {
-    const { rows } = await client.query<{ count: string }>(`SELECT count(*) FROM ${pg.escapeIdentifier(name)}`);
+    const { rows } = await client.query<{ count: string }>(
+      `SELECT count(*) FROM ${pg.escapeIdentifier(name)}`,
+    );
     tables.push({ name, rows: Number(rows[0]?.count) });
   }
   return {
@@ -61,7 +63,11 @@ async function inReferenceOrder(client: pg.ClientBase, names: string[]): Promise
   return rows.map(({ name }) => name);
 }
 
-async function* lines(client: pg.ClientBase, header: Header, onProgress?: OnProgress): AsyncGenerator<string> {
+async function* lines(
+  client: pg.ClientBase,
+  header: Header,
+  onProgress?: OnProgress,
+): AsyncGenerator<string> {
   yield `${JSON.stringify(header)}\n`;
   let done = 0;
   for (const { name } of header.tables) {

@@ -24,7 +24,8 @@ export async function readBackup(path: string): Promise<BackupReader> {
       const line = await lines.next();
       return schema.parse(line.done ? undefined : JSON.parse(line.value));
     } catch (cause) {
-      const why = cause instanceof z.ZodError ? "its content is of another kind or a later release" : messageOf(cause);
+      const why =
+        cause instanceof z.ZodError ? "its content is of another kind or a later release" : messageOf(cause);
       throw new VlocError("invalid_input", `Cannot read ${path} as a backup (${why}). Nothing was changed.`);
     }
   }
@@ -33,7 +34,7 @@ export async function readBackup(path: string): Promise<BackupReader> {
   return {
     header: await next(headerSchema),
     async *batches(count) {
-      for (let left = count; left > 0; ) {
+      for (let left = count; left > 0;) {
         const batch: string[] = [];
         for (let chars = 0; left > 0 && chars < BATCH_CHARS; left--) {
           const row = await next(rowSchema);

@@ -16,7 +16,11 @@ export interface RestoreOptions {
 }
 
 /** All or nothing. The tables are made as they were when it was saved, filled, and then migrated to this release. */
-export async function restoreBackup(store: Store, path: string, options: RestoreOptions = {}): Promise<Header> {
+export async function restoreBackup(
+  store: Store,
+  path: string,
+  options: RestoreOptions = {},
+): Promise<Header> {
   const { replace = false, onProgress, migrations = shippedMigrations() } = options;
   const backup = await readBackup(path);
   const { header } = backup;
@@ -27,7 +31,9 @@ export async function restoreBackup(store: Store, path: string, options: Restore
 
   await withSchemaLock(store.pool, async (client) => {
     for (const kind of ["TABLE", "TYPE"] as const) {
-      await client.query(`DROP ${kind} IF EXISTS ${madeBy(migrations, kind).map(pg.escapeIdentifier).join()}`);
+      await client.query(
+        `DROP ${kind} IF EXISTS ${madeBy(migrations, kind).map(pg.escapeIdentifier).join()}`,
+      );
     }
     await client.query("DELETE FROM _prisma_migrations");
     await applyMigrations(client, migrations.slice(0, header.migrations.length));

@@ -11,7 +11,7 @@ import type { FullEpisode } from "@/lib/episodes/read";
 export interface TerminalOptions {
   /** Instead of the run's own back end. */
   sandbox?: SandboxChoice;
-  onNotice(text: string): void;
+  onNotice: (text: string) => void;
 }
 
 /** Lends `use` a fresh sandbox with an episode's snapshot, image, limits and command policy. */

@@ -32,7 +32,7 @@ const SYMPTOMS = {
     means: "had a reply cut off at the output limit. Raise max_tokens, or the server's context length.",
   },
   mostly_rejected: {
-    shows(steps: readonly Step[]) {
+    shows: (steps: readonly Step[]) => {
       const calls = steps.flatMap(({ results }) => results).filter(({ calls_left }) => calls_left !== null);
       return 3 * calls.filter(({ kind }) => kind === "rejected").length > calls.length;
     },

@@ -30,7 +30,7 @@ type TreeRecord = z.infer<typeof recordSchema>;
 export interface HeldTree {
   tree: Tree;
   /** Lets the cache evict it again. */
-  release(): void;
+  release: () => void;
 }
 
 export function cacheLimitBytes(): number {

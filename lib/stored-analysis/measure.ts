@@ -18,7 +18,7 @@ async function measure(home: string, snapshotId: string, signal?: AbortSignal): 
 interface Options {
   signal?: AbortSignal;
   /** The other snapshots are still measured, and this one is tried again next time. */
-  onFault(snapshotId: string, error: unknown): void;
+  onFault: (snapshotId: string, error: unknown) => void;
 }
 
 /**

@@ -111,7 +111,9 @@ test("a new version starts without solve rates, and a task that it dropped keeps
 
 test("links lead to commits and advisories, and to nothing that is not a web address", async () => {
   const commit = "a".repeat(40);
-  const tasks = [{ ...task("linked"), vulnerable: commitSnapshot("a/fork", commit), fixUrl: "mailto:someone" }];
+  const tasks = [
+    { ...task("linked"), vulnerable: commitSnapshot("a/fork", commit), fixUrl: "mailto:someone" },
+  ];
   await saveSuite(home.db, { name: "links", benchmark: "vloc", tasks });
   expect(await readCodeLinks(home.db, (await findTask(home.db, ANONYMOUS, "links", "linked"))!)).toEqual({
     vulnerable: { label: "a".repeat(12), href: `https://github.com/example/linked/commit/${commit}` },

@@ -16,7 +16,10 @@ test("vloc --version is the package's", async () => {
 
 test("bad usage exits 2, and under --json is one JSON document", async () => {
   const { exitCode, stdout } = await vloc("rnu", "--json");
-  expect([exitCode, JSON.parse(stdout).error.message]).toEqual([2, expect.stringContaining("unknown command")]);
+  expect([exitCode, JSON.parse(stdout).error.message]).toEqual([
+    2,
+    expect.stringContaining("unknown command"),
+  ]);
 });
 
 test("output into a closed pipe is no error", async () => {

@@ -37,7 +37,18 @@ async function modelThatStrikes(name: string, strike: () => unknown) {
 
 function runCommand(home: TestHome, url: string, label: string, sandbox: string, ...more: string[]) {
   const model = ["--api-base", url, "--model-name", MOCK_MODEL_ID, "--label", label];
-  return home.vloc(["run", "--suite", SUITE, ...model, "--sandbox", sandbox, "--workers", `${LANES}`, "--json", ...more]);
+  return home.vloc([
+    "run",
+    "--suite",
+    SUITE,
+    ...model,
+    "--sandbox",
+    sandbox,
+    "--workers",
+    `${LANES}`,
+    "--json",
+    ...more,
+  ]);
 }
 
 /** All that a fault must leave as it would have been. */

@@ -33,7 +33,9 @@ test("an unreachable database gets one sentence, without its password", async ()
 });
 
 test("a token that could be guessed is refused", async () => {
-  const { exitCode, stderr } = await home.vloc(["serve", "--port", "0"], { env: { VLOC_ADMIN_TOKEN: "admin" } });
+  const { exitCode, stderr } = await home.vloc(["serve", "--port", "0"], {
+    env: { VLOC_ADMIN_TOKEN: "admin" },
+  });
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/VLOC_ADMIN_TOKEN.*at least 16 characters/)]);
 });
 

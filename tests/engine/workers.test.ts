@@ -106,7 +106,10 @@ describe.skipIf(!postgresServer)("workers that share only a database", () => {
 
   test("a worker with another secret is refused, and one with none is told to set it", async () => {
     const other = await home.vloc(["worker"], { env: { VLOC_SECRET: "another-secret-0123456789" } });
-    expect([other.exitCode, other.stderr]).toEqual([2, expect.stringContaining("VLOC_SECRET is not the one")]);
+    expect([other.exitCode, other.stderr]).toEqual([
+      2,
+      expect.stringContaining("VLOC_SECRET is not the one"),
+    ]);
     const none = await home.vloc(["worker"], { env: { VLOC_SECRET: "" } });
     expect([none.exitCode, none.stderr]).toEqual([2, expect.stringContaining("set the same VLOC_SECRET")]);
   });

@@ -39,7 +39,8 @@ export function searchingModel(request: MockRequest) {
 
 /** Hands a run to the shared workers, as a maintainer's form does. */
 export async function submitToWorkers(home: TestHome, url: string, fields: object) {
-  return (await submit(home, { suite: SUITE, api_base: url, model_id: MOCK_MODEL_ID, ...fields }, OPERATOR)).id;
+  return (await submit(home, { suite: SUITE, api_base: url, model_id: MOCK_MODEL_ID, ...fields }, OPERATOR))
+    .id;
 }
 
 /** `vloc worker`, once it takes work. `logged` is each line of its structured log. */

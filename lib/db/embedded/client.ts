@@ -46,7 +46,7 @@ async function reachOwner(home: string, paths: EmbeddedPaths): Promise<Socket> {
 
 export interface EmbeddedConnection {
   poolConfig: pg.PoolConfig;
-  release(): void;
+  release: () => void;
 }
 
 /** Settings for a pool whose connections restart the embedded database if it has died. */

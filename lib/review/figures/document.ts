@@ -15,7 +15,7 @@ export type PlacedFault = Fault & { place: Place };
 export interface WrittenEntry {
   value: unknown;
   /** Of a field's value, given as `raw_outputs.url`; of the entry when it lacks the field. */
-  placeOf(field?: string): Place;
+  placeOf: (field?: string) => Place;
 }
 
 export interface Document {

@@ -25,7 +25,7 @@ async function npmOptions(): Promise<pacote.Options> {
   });
   await config.load();
   // npm would wait over a minute before it says that the machine is offline.
-  return { ...config.flat, retry: { retries: 2, minTimeout: 250, maxTimeout: 2000 } } as pacote.Options;
+  return { ...config.flat, retry: { retries: 2, minTimeout: 250, maxTimeout: 2000 } };
 }
 
 /** Writes a published tarball as a flat zip, and returns its integrity hash. Nothing is installed or run. */
