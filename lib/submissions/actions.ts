@@ -55,7 +55,7 @@ async function replaceCap({ tx, run }: Context, max_usd: number): Promise<void> 
 }
 
 /** Each runs with the run locked, and returns the standing that it asks for, if any. */
-const EFFECTS: Record<Action, (context: Context) => Promise<Standing> | Promise<void> | Standing> = {
+const EFFECTS: Record<Action, (context: Context) => Promise<Standing | undefined> | Promise<void> | Standing> = {
   async approve(context) {
     await change(context, { decision: "approved" });
     await enqueueStart(context.tx, context.run.id);
@@ -82,7 +82,8 @@ const EFFECTS: Record<Action, (context: Context) => Promise<Standing> | Promise<
     await change(context, { locked: false, activeAt: new Date() });
     if (run.status === "held") {
       await change(context, { checks: Prisma.DbNull });
-      return enqueueStart(tx, run.id);
+      await enqueueStart(tx, run.id);
+      return undefined;
     }
     await requeueErrors(tx, run.id);
     return RUNNING;
