@@ -52,3 +52,9 @@ export const formatInterval = orMissing<{ low: number; high: number }>(
 export function formatCountOf(count: number, singular: string, plural = `${singular}s`): string {
   return `${formatCount(count)} ${count === 1 ? singular : plural}`;
 }
+
+/** The first few of a list, for a message. */
+export function someOf(items: readonly string[], shown = 5): string {
+  const rest = items.length - shown;
+  return items.slice(0, shown).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}

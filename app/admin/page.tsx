@@ -8,9 +8,9 @@ import { Capacity } from "@/components/admin/capacity";
 import { RunsTable } from "@/components/admin/runs-table";
 import { SignIn } from "@/components/admin/sign-in";
 import { WaitingList } from "@/components/admin/waiting-list";
-import { Refresher } from "@/components/submit/refresher";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
+import { Refresher } from "@/components/ui/refresher";
 import { readAdminRuns, readAuditLog, readCapacity, readWaiting } from "@/lib/submissions/overview";
 
 export const metadata: Metadata = { title: "Admin", robots: { index: false } };

@@ -4,11 +4,11 @@ import { Section } from "@/components/ui/section";
 import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
 import type { AuditEvent } from "@/lib/db/types";
 import { ADMIN_PAGE_SIZE } from "@/lib/submissions/overview";
-import { Pager } from "./pager";
+import { PageLinks } from "./page-links";
 
 export function AuditLog({ events, page }: { events: AuditEvent[]; page: number }): ReactNode {
   return (
-    <Section id="log" title="Audit log" actions={<Pager name="log" page={page} rows={events.length} />}>
+    <Section id="log" title="Audit log" actions={<PageLinks name="log" page={page} rows={events.length} />}>
       <Table label="Audit log">
         <TableHead>
           <HeaderCell>Time (UTC)</HeaderCell>

@@ -12,7 +12,7 @@ import { formatCount } from "@/lib/format";
 import { summarySchema } from "@/lib/runs/schemas";
 import { ADMIN_PAGE_SIZE, type AdminRun } from "@/lib/submissions/overview";
 import { stageOf } from "@/lib/submissions/stage";
-import { Pager } from "./pager";
+import { PageLinks } from "./page-links";
 
 export function RunsTable({ runs, page }: { runs: AdminRun[]; page: number }): ReactNode {
   return (
@@ -20,7 +20,7 @@ export function RunsTable({ runs, page }: { runs: AdminRun[]; page: number }): R
       id="runs"
       title="Runs"
       description={`Unfinished runs first. Correct but unseen: ${UNSEEN_MEANING}`}
-      actions={<Pager name="runs" page={page} rows={runs.length} />}
+      actions={<PageLinks name="runs" page={page} rows={runs.length} />}
     >
       {runs.length === 0 ? (
         <EmptyState title="No runs yet" command="npx vloc run --suite starter --baseline keyword" />

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
-import { Refresher } from "@/components/submit/refresher";
+import { sum } from "simple-statistics";
 import { EmptyState } from "@/components/ui/empty-state";
 import { SelectField } from "@/components/ui/field";
 import { FilterForm } from "@/components/ui/filter-form";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { Refresher } from "@/components/ui/refresher";
 import { Tabs } from "@/components/ui/tabs";
 import { formatCountOf } from "@/lib/format";
 import type { SuiteTable } from "@/lib/leaderboard/tables";
@@ -21,12 +22,7 @@ function Sources({ table, analysis }: { table: SuiteTable; analysis: StoredAnaly
   const setUps = new Set(runs.map(({ protocol }) => JSON.stringify([protocol.wording, protocol.commands])));
   return (
     <p className="text-muted">
-      From{" "}
-      {formatCountOf(
-        profiles.reduce((sum, { episodes }) => sum + episodes, 0),
-        "Phase A episode",
-      )}{" "}
-      of{" "}
+      From {formatCountOf(sum(profiles.map(({ episodes }) => episodes)), "Phase A episode")} of{" "}
       <Link href={boardUrl({ suite: table.suite.name, table: table.key })} className="link">
         {formatCountOf(profiles.length, "ranked run")}
       </Link>{" "}

@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
-import { useIsInteractive } from "@/components/submit/use-fields";
 import { Button } from "@/components/ui/button";
+import { useIsInteractive } from "@/components/ui/use-is-interactive";
 
 /** Whether the focused element has its own use for the key. */
 function isTaken({ key, target, metaKey, ctrlKey, altKey }: KeyboardEvent): boolean {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { Refresher } from "@/components/submit/refresher";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { Refresher } from "@/components/ui/refresher";
 import { formatCountOf } from "@/lib/format";
 import { type Board } from "@/lib/leaderboard/board";
 import { boardUrl, urlOf } from "@/lib/leaderboard/view";

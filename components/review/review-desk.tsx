@@ -2,7 +2,7 @@
 
 import bytes from "bytes";
 import { type ReactNode, useEffect, useRef } from "react";
-import { callApi } from "@/components/submit/call-api";
+import { callApi } from "@/components/ui/call-api";
 import type { ExampleJson } from "@/lib/api/reviews";
 import type { ExampleName } from "@/lib/review/examples";
 import { MAX_UPLOAD_BYTES } from "@/lib/review/limits";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { callApi } from "@/components/submit/call-api";
+import { callApi } from "@/components/ui/call-api";
 import type { ReviewJobJson } from "@/lib/api/reviews";
 import type { Progress } from "@/lib/progress";
 import type { Report } from "@/lib/review/report";

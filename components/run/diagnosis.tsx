@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { sum } from "simple-statistics";
 import type { BenchmarkView } from "@/components/benchmarks/types";
 import { REACH_LOOKS } from "@/components/episode/reach";
 import { Card } from "@/components/ui/section";
@@ -60,7 +61,7 @@ export function FunnelPanel({ runId, funnel }: { runId: string; funnel: Funnel }
 
 export function FailuresPanel(props: { runId: string; classes: Group[]; view: BenchmarkView }): ReactNode {
   const { runId, classes, view } = props;
-  const total = classes.reduce((sum, { count }) => sum + count, 0);
+  const total = sum(classes.map(({ count }) => count));
   if (total === 0) return <Panel title="Failure classes" note="No scored episode has a failure class." />;
   return (
     <Panel
@@ -97,7 +98,7 @@ export function HealthPanel({ runId, health }: { runId: string; health: Summary[
     >
       <CountList
         label="Terminations"
-        total={endings.reduce((sum, [, count]) => sum + count, 0)}
+        total={sum(endings.map(([, count]) => count))}
         counts={endings.map(([termination, count]) => ({
           label: inWords(termination),
           count,

@@ -3,11 +3,12 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, type SubmitEvent, useState, useTransition } from "react";
 import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { InputField } from "@/components/ui/field";
+import { useIsInteractive } from "@/components/ui/use-is-interactive";
 import type { Action } from "@/lib/submissions/stage";
 import type { Choice } from "./choices";
-import { callApi } from "./call-api";
-import { useFields, useIsInteractive } from "./use-fields";
+import { useFields } from "./use-fields";
 
 const BLANK = { reason: "", api_key: "", max_usd: "", model_name: "" };
 

@@ -2,17 +2,18 @@
 
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { Notice } from "@/components/ui/notice";
 import { Card, Section } from "@/components/ui/section";
+import { useIsInteractive } from "@/components/ui/use-is-interactive";
 import { privatePath } from "@/lib/access/links";
 import type { CreatedSubmissionJson } from "@/lib/api/submissions";
 import type { Offer } from "@/lib/submissions/offers";
-import { callApi } from "./call-api";
 import { EndpointFields, type EndpointOptions } from "./endpoint-fields";
 import { Estimate } from "./estimate";
 import { BLANK_FORM, submissionOf } from "./form-values";
 import { EntryFields, RunFields } from "./run-fields";
-import { useFields, useIsInteractive } from "./use-fields";
+import { useFields } from "./use-fields";
 
 interface Props extends EndpointOptions {
   offers: [Offer, ...Offer[]];

@@ -1,5 +1,5 @@
-import { type ChangeEvent, type RefObject, useEffect, useRef, useState, useSyncExternalStore } from "react";
-import type { Failure } from "./call-api";
+import { type ChangeEvent, type RefObject, useEffect, useRef, useState } from "react";
+import type { Failure } from "@/components/ui/call-api";
 
 export interface BoundField {
   name: string;
@@ -49,15 +49,4 @@ export function useFields<Name extends string>(
     message: faulty.length > 0 && faulty.every((name) => name in values) ? null : (failure?.message ?? null),
   };
   return [fields, form];
-}
-
-const NEVER_CHANGES = (): (() => void) => () => {};
-
-/** False until the page's script runs. Before that a form would lose what is typed into it. */
-export function useIsInteractive(): boolean {
-  return useSyncExternalStore(
-    NEVER_CHANGES,
-    () => true,
-    () => false,
-  );
 }

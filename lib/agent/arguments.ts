@@ -1,20 +1,12 @@
 import { z } from "zod";
+import { tryParseJson } from "@/lib/formats/json";
 import { storable } from "@/lib/text";
 import { jsonObjectSchema, type JsonObject, type ToolDefinition } from "./trace";
 
-/** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** A call's arguments, even when empty or encoded twice; null when they are no JSON object. */
 export function parseArguments(text: string): JsonObject | null {
-  const value = text.trim() === "" ? {} : parseJson(text);
-  const object = jsonObjectSchema.safeParse(typeof value === "string" ? parseJson(value) : value);
+  const value = text.trim() === "" ? {} : tryParseJson(text);
+  const object = jsonObjectSchema.safeParse(typeof value === "string" ? tryParseJson(value) : value);
   return object.success ? storable(object.data) : null;
 }
 
@@ -27,7 +19,7 @@ export function unwrapArguments(
 ): Record<string, unknown> {
   const declared = declaredTypesSchema.parse(tool?.parameters.properties);
   const unwrap = (name: string, value: unknown): unknown => {
-    const decoded = typeof value === "string" ? parseJson(value) : null;
+    const decoded = typeof value === "string" ? tryParseJson(value) : null;
     if (typeof decoded !== "object" || decoded === null) return value;
     return declared[name]?.type === (Array.isArray(decoded) ? "array" : "object") ? storable(decoded) : value;
   };

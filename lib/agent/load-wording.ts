@@ -5,9 +5,9 @@ import { z } from "zod";
 import { DEFAULT_WORDING } from "@/lib/benchmarks/vloc/wording";
 import { wordingSchema, type Wording } from "@/lib/benchmarks/wording";
 import { messageOf, VlocError } from "@/lib/errors";
+import { tryParseJson } from "@/lib/formats/json";
 import { storable } from "@/lib/text";
 import { validate } from "@/lib/validate";
-import { parseJson } from "./arguments";
 import { wordingFromCheckout } from "./wording/from-checkout";
 import { wordingFromTrace } from "./wording/from-trace";
 import { readWordingFile } from "./wording/read-file";
@@ -26,7 +26,7 @@ const fileSchema = wordingSchema
 
 function parseDocument(text: string, path: string): unknown {
   try {
-    return parseJson(text) ?? parseYaml(text);
+    return tryParseJson(text) ?? parseYaml(text);
   } catch (error) {
     throw new VlocError("invalid_input", `${path} is neither JSON nor YAML: ${messageOf(error)}`);
   }

@@ -1,6 +1,7 @@
 // Tasks of one repository succeed and fail together, so whole repositories are resampled, not tasks.
 import { LRUCache } from "lru-cache";
 import { errorFunction, mean } from "simple-statistics";
+import { groupBy } from "@/lib/group";
 import { seededRandom } from "@/lib/random";
 
 export const RESAMPLES = 2000;
@@ -45,13 +46,9 @@ const drawCounts = new LRUCache<number, Uint8Array>({
 });
 
 function valuesByRepository(observations: readonly Observation[]): number[][] {
-  const groups = new Map<string, number[]>();
-  for (const { repository, value } of observations) {
-    const values = groups.get(repository) ?? [];
-    values.push(value);
-    groups.set(repository, values);
-  }
-  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, values]) => values);
+  return [...groupBy(observations, ({ repository }) => repository)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, group]) => group.map(({ value }) => value));
 }
 
 function resampleMeans(groups: number[][]): Float64Array {

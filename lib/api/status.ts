@@ -1,5 +1,6 @@
 // What a load balancer and Prometheus ask of the site.
 import { Gauge, Registry } from "prom-client";
+import { sum } from "simple-statistics";
 import { z } from "zod";
 import { EpisodeStatus, RunStatus } from "@/lib/db/generated/enums";
 import { checkDatabase } from "@/lib/db/health";
@@ -40,7 +41,7 @@ export async function collectMetrics(db: Queries): Promise<Registry> {
   }
   gauge("vloc_workers", "Shared workers that are alive.").set(workers.length);
   gauge("vloc_worker_slots", "Episodes that they can hold at once.").set(
-    workers.reduce((sum, { slots }) => sum + slots, 0),
+    sum(workers.map(({ slots }) => slots)),
   );
   return registry;
 }

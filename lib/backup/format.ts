@@ -1,4 +1,5 @@
 // A backup is gzipped JSON lines: a header, then each table's rows in the header's order, each as Postgres prints it.
+import { sum } from "simple-statistics";
 import { z } from "zod";
 import type { Migration } from "@/lib/db/migrate";
 
@@ -18,7 +19,7 @@ export type Header = z.infer<typeof headerSchema>;
 /** About this much is read or written in one query, whatever the size of a row. */
 export const BATCH_CHARS = 4 * 2 ** 20;
 
-export const rowCountOf = ({ tables }: Header): number => tables.reduce((sum, { rows }) => sum + rows, 0);
+export const rowCountOf = ({ tables }: Header): number => sum(tables.map(({ rows }) => rows));
 
 /** What our migrations made. Anything else in the database is someone else's, and is neither saved nor dropped. */
 export function madeBy(migrations: Migration[], kind: "TABLE" | "TYPE"): string[] {

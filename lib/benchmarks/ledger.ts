@@ -1,5 +1,5 @@
 // What the totals of every benchmark share.
-import { mean } from "simple-statistics";
+import { mean, sum } from "simple-statistics";
 import { z } from "zod";
 import { FAULT_TERMINATIONS } from "@/lib/agent/trace";
 import type { LedgerRow } from "./types";
@@ -23,7 +23,7 @@ export function ledgerCounts(rows: readonly LedgerRow[]): LedgerCounts {
   }
   return {
     n_entries: rows.filter(isScored).length,
-    n_errors: FAULT_TERMINATIONS.reduce((sum, fault) => sum + (counts[fault] ?? 0), 0),
+    n_errors: sum(FAULT_TERMINATIONS.map((fault) => counts[fault] ?? 0)),
     n_declared: rows.length,
     termination_counts: counts,
   };

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "@/lib/agent/escape-regexp";
+import { escapeRegExp } from "@/lib/regexp";
 
 const SEPARATOR = String.raw`(?:[/\\]|%2F)`;
 

@@ -1,7 +1,7 @@
 import OpenAI, { APIError } from "openai";
 import { Agent, request, type buildConnector } from "undici";
-import { parseJson } from "@/lib/agent/arguments";
 import type { JsonObject } from "@/lib/agent/trace";
+import { tryParseJson } from "@/lib/formats/json";
 import { normalizeBaseUrl } from "./base-url";
 import { connectionFailure, RequestFailure } from "./failure";
 import type { EndpointAccess } from "./types";
@@ -107,7 +107,7 @@ export async function send(
       .request({ method: body ? "post" : "get", path, body, signal: stop.signal })
       .asResponse();
     const text = await response.text();
-    return { status: response.status, headers: response.headers, body: parseJson(text) ?? text };
+    return { status: response.status, headers: response.headers, body: tryParseJson(text) ?? text };
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof StatusError)

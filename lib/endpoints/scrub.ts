@@ -1,4 +1,4 @@
-import { escapeRegExp } from "@/lib/agent/escape-regexp";
+import { escapeRegExp } from "@/lib/regexp";
 import { storableText } from "@/lib/text";
 import type { EndpointAccess } from "./types";
 

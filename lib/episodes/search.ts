@@ -1,5 +1,5 @@
 // Search within a trace. Light: client components import it.
-import { escapeRegExp } from "@/lib/agent/escape-regexp";
+import { escapeRegExp } from "@/lib/regexp";
 import type { ReplayStep } from "./replay";
 import type { Span } from "./text";
 

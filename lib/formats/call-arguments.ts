@@ -1,10 +1,7 @@
 import { jsonObjectSchema, type JsonObject, type ToolCall } from "@/lib/agent/trace";
+import { tryParseJson } from "./json";
 
 /** Null when the model wrote something other than a JSON object. */
 export function callArguments(call: ToolCall): JsonObject | null {
-  try {
-    return jsonObjectSchema.parse(JSON.parse(call.arguments));
-  } catch {
-    return null;
-  }
+  return jsonObjectSchema.safeParse(tryParseJson(call.arguments)).data ?? null;
 }

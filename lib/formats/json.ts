@@ -17,6 +17,15 @@ export function parseJson<Schema extends z.ZodType>(
   return validate(schema, value, source);
 }
 
+/** Undefined for text that is not JSON. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { referenceTrace, turn } from "@/tests/support/reference-results";
-import { atifSchema, readAtif, writeAtif } from "./atif";
+import { atifSchema, readAtif } from "./atif/read";
+import { writeAtif } from "./atif/write";
 import { DIALECTS, readTrace, traceSchema, writeTrace } from "./reference/trace";
 
 /** Mostly the phrases that a reader could take for structure. */

@@ -1,5 +1,6 @@
 // How a run's agent worked in Phase A, from the tallies on its episodes.
 import { LRUCache } from "lru-cache";
+import { sum } from "simple-statistics";
 import type { Queries } from "@/lib/db/types";
 import { isFromPaper, REPORTED_FAILURE_PROFILES } from "@/lib/entries/paper";
 import type { Entry } from "./entry";
@@ -33,9 +34,9 @@ const behaviours = new LRUCache<string, Behaviour, { db: Queries; runId: string 
         coalesce(sum((facts #>> '{command_mix,explore}')::int), 0)::int AS explore,
         coalesce(sum((facts #>> '{command_mix,other}')::int), 0)::int AS other
       FROM "Episode" WHERE "runId" = ${runId} AND phase = 'a' AND status = 'scored' GROUP BY 1`;
-    const total = (key: keyof Tally): number => rows.reduce((sum, row) => sum + row[key], 0);
+    const total = (key: keyof Tally): number => sum(rows.map((row) => row[key]));
     const [episodes, commands] = [total("episodes"), total("commands")];
-    const classified = COMMAND_CLASSES.reduce((sum, name) => sum + total(name), 0);
+    const classified = sum(COMMAND_CLASSES.map(total));
     return {
       outcomes: Object.fromEntries(rows.map((row) => [row.outcome, row.episodes / episodes])),
       commandMix:

@@ -4,6 +4,7 @@ import { benchmarkNamed } from "@/lib/benchmarks";
 import type { Protocol } from "@/lib/benchmarks/protocol";
 import type { Queries, Suite } from "@/lib/db/types";
 import { formatCountOf } from "@/lib/format";
+import { groupBy } from "@/lib/group";
 import { PROVENANCES } from "@/lib/runs/schemas";
 import { PUBLIC_RUNS } from "@/lib/runs/visibility";
 import { storableText } from "@/lib/text";
@@ -114,9 +115,7 @@ export async function readTables(db: Queries, suiteName: string): Promise<SuiteT
     listRuns(db, { AND: [PUBLIC_RUNS, { suite: { name } }] }),
     db.suite.findMany({ where: { name }, select: { id: true, _count: { select: { tasks: true } } } }),
   ]);
-  const byKey = new Map<string, [ListedRun, ...ListedRun[]]>();
-  for (const run of runs) byKey.set(run.tableKey, [...(byKey.get(run.tableKey) ?? []), run] as [ListedRun]);
-  return [...byKey.values()]
+  return [...groupBy(runs, ({ tableKey }) => tableKey).values()]
     .map((group) => tableOf(group, versions.find(({ id }) => id === group[0].suite.id)?._count.tasks ?? 0))
     .filter(({ ranked, unranked }) => ranked.length + unranked.length > 0)
     .sort(byProminence);

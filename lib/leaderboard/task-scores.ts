@@ -4,6 +4,7 @@ import { type Estimate, estimateMean, type Observation } from "@/lib/analysis/bo
 import type { LedgerRow } from "@/lib/benchmarks/types";
 import { vlocTotals } from "@/lib/benchmarks/vloc/totals";
 import type { Queries } from "@/lib/db/types";
+import { groupBy } from "@/lib/group";
 import { hashJson } from "@/lib/hash";
 import type { ListedRun } from "./listed-runs";
 import { type Rate, RATES, tabulate } from "./metrics";
@@ -35,8 +36,7 @@ const scores = new LRUCache<string, TaskScores, { db: Queries; runId: string }>(
     const rows = await db.$queryRaw<LedgerRow[]>`
       SELECT "taskId", phase::text, part, repeat, termination, score, metrics
       FROM "Episode" WHERE "runId" = ${runId} AND status = 'scored'`;
-    const byTask = new Map<string, LedgerRow[]>();
-    for (const row of rows) byTask.set(row.taskId, [...(byTask.get(row.taskId) ?? []), row]);
+    const byTask = groupBy(rows, ({ taskId }) => taskId);
     return new Map([...byTask].map(([taskId, episodes]) => [taskId, ratesOf(episodes)]));
   },
 });

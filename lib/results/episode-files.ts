@@ -5,7 +5,7 @@ import type { Queries } from "@/lib/db/types";
 import { antaresSystemMessage } from "@/lib/endpoints/wires/antares";
 import { readEpisode, type FullEpisode } from "@/lib/episodes/read";
 import { VlocError } from "@/lib/errors";
-import { writeAtif } from "@/lib/formats/atif";
+import { writeAtif } from "@/lib/formats/atif/write";
 import { jsonText } from "@/lib/formats/json";
 import { fileStem, SCORE_KEYS, type EpisodeKey } from "@/lib/formats/reference/result";
 import { DIALECTS, writeTrace, type Dialect } from "@/lib/formats/reference/trace";

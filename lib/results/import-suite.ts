@@ -1,5 +1,6 @@
 import type { Db, Suite, Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
+import { someOf } from "@/lib/format";
 import { readTasks } from "@/lib/suites/each-task";
 import { findSuite } from "@/lib/suites/find";
 import { storableText } from "@/lib/text";
@@ -25,10 +26,9 @@ export async function suiteOfResults(
   // Each task that is found is struck off, which leaves the unknown ones.
   const tasks = (await readTasks(db, suite)).filter(({ key }) => wanted.delete(key));
   if (wanted.size === 0) return { suite, tasks };
-  const some = [...wanted].slice(0, 5).join(", ") + (wanted.size > 5 ? ` and ${wanted.size - 5} more` : "");
   throw new VlocError(
     "invalid_input",
-    `The results name tasks that suite ${name} does not have (${some}): check --suite.`,
+    `The results name tasks that suite ${name} does not have (${someOf([...wanted])}): check --suite.`,
   );
 }
 

@@ -5,6 +5,7 @@ import type { Question } from "@/lib/benchmarks/types";
 import type { Wording } from "@/lib/benchmarks/wording";
 import type { Db, Prisma, Queries, Run, Suite, Task } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
+import { groupBy } from "@/lib/group";
 import { hashJson } from "@/lib/hash";
 import { newId } from "@/lib/id";
 import { storable } from "@/lib/text";
@@ -62,13 +63,11 @@ export function planEpisodes({ tasks, protocol, phases, repeats }: Plan): Planne
       `A run holds at most ${MAX_EPISODES} episodes: use fewer repeats or tasks.`,
     );
   }
-  const bySnapshot = new Map<string, PlannedEpisode[]>();
-  for (const question of questions) {
-    const neighbours = bySnapshot.get(question.snapshotId) ?? [];
-    for (let repeat = 1; repeat <= repeats; repeat++) neighbours.push({ ...question, repeat });
-    bySnapshot.set(question.snapshotId, neighbours);
-  }
-  return [...bySnapshot.values()].flat();
+  return [...groupBy(questions, ({ snapshotId }) => snapshotId).values()]
+    .flat()
+    .flatMap((question) =>
+      Array.from({ length: repeats }, (_, index) => ({ ...question, repeat: index + 1 })),
+    );
 }
 
 function snapshotFor(task: Task, phase: Phase): string {

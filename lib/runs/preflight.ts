@@ -3,6 +3,7 @@ import bytes from "bytes";
 import pLimit from "p-limit";
 import type { Store } from "@/lib/db/types";
 import { messageOf, VlocError } from "@/lib/errors";
+import { someOf } from "@/lib/format";
 import type { OnProgress } from "@/lib/progress";
 import { acquireTree } from "@/lib/snapshots/cache";
 import { ensureSnapshot } from "@/lib/snapshots/fetch";
@@ -51,17 +52,11 @@ function sizeOf({ task }: Pick<PlannedEpisode, "task">): number {
   return (task.sizeKb ?? 0) * 1024;
 }
 
-function someOf(items: readonly string[], separator: string): string {
-  return [...items.slice(0, 5), ...(items.length > 5 ? [`and ${items.length - 5} more`] : [])].join(
-    separator,
-  );
-}
-
 function checkSizes(backend: SandboxBackend, episodes: PreflightOptions["episodes"]): void {
   const refused = episodes.filter((episode) => backend.refusal(sizeOf(episode)) !== null);
   if (!refused[0]) return;
   const keys = [...new Set(refused.map(({ task }) => task.key))];
-  throw new VlocError("unavailable", `Task ${someOf(keys, ", ")}: ${backend.refusal(sizeOf(refused[0]))}`);
+  throw new VlocError("unavailable", `Task ${someOf(keys)}: ${backend.refusal(sizeOf(refused[0]))}`);
 }
 
 /** The cache can evict all but the trees in use, so the largest that can be open together must fit. */

@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import { z } from "zod";
 import { readSetting, writeSetting } from "@/lib/db/setting";
 import type { Queries } from "@/lib/db/types";
@@ -35,8 +36,8 @@ export async function readStarterStatus(db: Queries): Promise<StarterStatus> {
   });
   const counts = runs.map(({ summary }) => summarySchema.parse(summary).episodes);
   const progress = {
-    scored: counts.reduce((sum, { scored }) => sum + scored, 0),
-    total: counts.reduce((sum, { total }) => sum + total, 0),
+    scored: sum(counts.map(({ scored }) => scored)),
+    total: sum(counts.map(({ total }) => total)),
   };
   if (attempt?.error) return { state: "failed", error: attempt.error, ...progress };
   if (runs.length === 0) return { state: attempt ? "fetching" : "off", error: null, ...progress };

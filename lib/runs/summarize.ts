@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import { z } from "zod";
 import { FAULT_TERMINATIONS, jsonObjectSchema, SCORED_TERMINATIONS } from "@/lib/agent/trace";
 import type { Prisma } from "@/lib/db/types";
@@ -42,7 +43,7 @@ const outcomeSchema = z.object({
 
 export function summarize(rows: readonly SummaryRow[], { benchmark, execution }: Rules): Summary {
   const total = (count: (row: SummaryRow) => number | boolean): number =>
-    rows.reduce((sum, row) => sum + Number(count(row)), 0);
+    sum(rows.map((row) => Number(count(row))));
   const terminations: Record<string, number> = {};
   for (const { termination } of rows) {
     if (termination) terminations[termination] = (terminations[termination] ?? 0) + 1;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { sum } from "simple-statistics";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import type { Store } from "@/lib/db/types";
@@ -86,7 +87,7 @@ async function unpackTree(
       const files = withoutHistory(all);
       const [first] = files;
       if (!first) throw new Error("it holds only a .git folder");
-      const diskBytes = files.reduce((sum, { size }) => sum + Math.ceil(size / BLOCK_BYTES) * BLOCK_BYTES, 0);
+      const diskBytes = sum(files.map(({ size }) => Math.ceil(size / BLOCK_BYTES) * BLOCK_BYTES));
       const record = { diskBytes, bytes: totalBytes(files), fileCount: files.length, knownFile: first.path };
       await writeRecord(directory, { ...record, isComplete: false });
       await evictDownTo(join(home, "trees"), limitBytes);
@@ -115,7 +116,7 @@ async function evictDownTo(folder: string, limitBytes: number): Promise<void> {
       usedAt: statSync(`${directory}.json`, { throwIfNoEntry: false })?.mtimeMs ?? 0,
     }))
     .sort((a, b) => a.usedAt - b.usedAt);
-  let excess = trees.reduce((sum, { record }) => sum + (record?.diskBytes ?? 0), 0) - limitBytes;
+  let excess = sum(trees.map(({ record }) => record?.diskBytes ?? 0)) - limitBytes;
   for (const { directory, record } of trees) {
     if (excess <= 0) return;
     if (record && (await evictIfIdle(directory, record))) excess -= record.diskBytes;

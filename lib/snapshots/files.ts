@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
+import { sum } from "simple-statistics";
 
 /** One file of an archive that is open. */
 export interface ArchiveFile {
@@ -47,7 +48,7 @@ export function readWhole(file: ArchiveFile): Promise<Buffer> {
 }
 
 export function totalBytes(files: readonly ArchiveFile[]): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
+  return sum(files.map(({ size }) => size));
 }
 
 /** What an agent gets to see: a history would give the fix away. */

@@ -1,9 +1,9 @@
 // A finding names a snapshot, an episode is about an advisory, and one snapshot can have several.
+import { sum } from "simple-statistics";
 import { type Advisory, type Chain, nodesOf } from "@/lib/benchmarks/vulngym/advisory";
 import { NEARNESS, outcomeOf } from "@/lib/benchmarks/vulngym/compare";
 import { isTooWide, type Matcher, matches, MAX_PREDICTED_LINES } from "@/lib/benchmarks/vulngym/location";
-import { formatCountOf } from "@/lib/format";
-import { someOf } from "@/lib/suites/audit/finding";
+import { formatCountOf, someOf } from "@/lib/format";
 import { type FindingLine, snapshotKey } from "./data";
 
 export interface Assigned {
@@ -68,7 +68,7 @@ export function assignFindings(
 const NAMED = 20;
 
 export function countUnknown({ unknownSnapshots }: Assignment): number {
-  return unknownSnapshots.reduce((sum, { findings }) => sum + findings, 0);
+  return sum(unknownSnapshots.map(({ findings }) => findings));
 }
 
 /** What the user must hear about findings that could not count, or not in full. */

@@ -1,4 +1,5 @@
 // One view of the VulnGym leaderboard: the page and the API both show what this gives.
+import { sum } from "simple-statistics";
 import { z } from "zod";
 import { rankOf } from "@/lib/analysis/rank";
 import { VULNGYM_TASKS } from "@/lib/benchmarks/protocol";
@@ -75,8 +76,7 @@ async function readStandings(
     const figures = view.difficulty ? totals.by_difficulty[view.difficulty] : totals;
     if (!figures) return [];
     const own = groups.filter(({ runId }) => runId === run.id);
-    const total = (count: (group: (typeof own)[number]) => number): number =>
-      own.reduce((sum, group) => sum + count(group), 0);
+    const total = (count: (group: (typeof own)[number]) => number): number => sum(own.map(count));
     const episodes = total(({ _count }) => _count._all);
     const tokens = total(({ _sum }) => (_sum.promptTokens ?? 0) + (_sum.completionTokens ?? 0));
     return {

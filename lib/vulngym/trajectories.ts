@@ -1,9 +1,9 @@
 // Which ATIF file tells of which episode.
 import { posix } from "node:path";
-import { escapeRegExp } from "@/lib/agent/escape-regexp";
 import { VlocError } from "@/lib/errors";
-import { atifSchema, readAtif } from "@/lib/formats/atif";
+import { atifSchema, readAtif } from "@/lib/formats/atif/read";
 import { parseJson } from "@/lib/formats/json";
+import { escapeRegExp } from "@/lib/regexp";
 import type { Source } from "@/lib/results/source";
 
 /** `ID.json`, or `trajectory.json` anywhere under a folder with the id in its name, as Harbor writes it. */

@@ -8,15 +8,15 @@ import { FailuresPanel, FunnelPanel, HealthPanel } from "@/components/run/diagno
 import { EpisodeFilters } from "@/components/run/episode-filters";
 import { EpisodeTable } from "@/components/run/episode-table";
 import { RunNotices } from "@/components/run/notices";
-import { Pager } from "@/components/run/pager";
 import { RunProgress } from "@/components/run/progress";
 import { RunBadges } from "@/components/run/run-table";
 import { RunSettings } from "@/components/run/settings";
-import { Refresher } from "@/components/submit/refresher";
 import { buttonClass, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
+import { Pager } from "@/components/ui/pager";
+import { Refresher } from "@/components/ui/refresher";
 import { Section } from "@/components/ui/section";
 import { runUrl } from "@/lib/episodes/filter";
 import { orderedIds, PAGE_SIZE, readRows } from "@/lib/episodes/list";

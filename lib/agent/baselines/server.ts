@@ -8,8 +8,8 @@ import { VLOC_BASELINES } from "@/lib/benchmarks/vloc/baselines";
 import type { Endpoint } from "@/lib/endpoints/types";
 import { contentSchema } from "@/lib/endpoints/wires/chat";
 import { messageOf, VlocError } from "@/lib/errors";
+import { tryParseJson } from "@/lib/formats/json";
 import { validate } from "@/lib/validate";
-import { parseJson } from "../arguments";
 import { makeReply, plainResult } from "../steps";
 import type { JsonObject, Step } from "../trace";
 
@@ -33,7 +33,7 @@ async function readRequest(request: IncomingMessage): Promise<z.infer<typeof req
   if (!(Number(request.headers["content-length"]) <= MAX_REQUEST_BYTES)) {
     throw new VlocError("too_large", "A request needs a Content-Length of at most 8 MB.");
   }
-  return validate(requestSchema, parseJson(await text(request)), "The request");
+  return validate(requestSchema, tryParseJson(await text(request)), "The request");
 }
 
 async function complete(name: string, baseline: MakeBaseline, request: IncomingMessage): Promise<JsonObject> {

@@ -1,7 +1,7 @@
 import { vloc } from "@/lib/benchmarks/vloc/benchmark";
 import { DEFAULT_WORDING } from "@/lib/benchmarks/vloc/wording";
 import { fillTemplate, type Wording } from "@/lib/benchmarks/wording";
-import { parseJson } from "../arguments";
+import { tryParseJson } from "@/lib/formats/json";
 import { toolListSchema } from "./tools";
 
 const TOOLS_BLOCK = /(?<=<tools>\n)\{.*\}(?=\n<\/tools>)/s;
@@ -12,7 +12,7 @@ export function splitSystemMessage(
   message: string,
 ): Pick<Wording, "system" | "tools" | "tool_preamble"> | null {
   const block = TOOLS_BLOCK.exec(message);
-  const tools = toolListSchema.safeParse(block?.[0].split("\n").map(parseJson)).data;
+  const tools = toolListSchema.safeParse(block?.[0].split("\n").map(tryParseJson)).data;
   if (!block || !tools) return null;
   const paragraphs = message.slice(0, block.index).split("\n\n");
   // The preamble is the run of paragraphs about the tools that leads up to their list.

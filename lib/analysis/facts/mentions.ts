@@ -1,6 +1,6 @@
 // A path that an output spells out in passing, as `package.json` and imports do.
-import { escapeRegExp } from "@/lib/agent/escape-regexp";
 import type { ToolResult } from "@/lib/agent/trace";
+import { escapeRegExp } from "@/lib/regexp";
 import { splitOutput, type Sighting } from "./output";
 
 /** Those of `paths` whose mention can mean one file only: not `index.js` where a folder has one too. */

@@ -1,6 +1,7 @@
 // A least-squares fit needs only sums of products. They are kept per repository, so that a fold or a
 // resample is a weighted sum of small matrices, however many episodes there are.
 import { mean, standardDeviation } from "simple-statistics";
+import { groupBy } from "@/lib/group";
 
 export interface Sample {
   repository: string;
@@ -48,17 +49,12 @@ export function makeDesign(samples: readonly Sample[]): Design {
   const scalers = Array.from({ length: featureCount }, (_, column) =>
     standardiser(samples.map(({ features }) => features[column] ?? null)),
   );
-  const byRepository = new Map<string, Float64Array[]>();
-  for (const { repository, features, outcome } of samples) {
-    const rows = byRepository.get(repository) ?? [];
-    rows.push(
-      Float64Array.of(1, ...scalers.map((scale, column) => scale(features[column] ?? null)), outcome),
-    );
-    byRepository.set(repository, rows);
-  }
-  const clusters = [...byRepository]
+  const rowOf = ({ features, outcome }: Sample): Float64Array =>
+    Float64Array.of(1, ...scalers.map((scale, column) => scale(features[column] ?? null)), outcome);
+  const clusters = [...groupBy(samples, ({ repository }) => repository)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, rows]) => ({ rows, moments: momentsOf(rows, featureCount + 2) }));
+    .map(([, group]) => group.map(rowOf))
+    .map((rows) => ({ rows, moments: momentsOf(rows, featureCount + 2) }));
   return { featureCount, clusters };
 }
 

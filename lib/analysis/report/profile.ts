@@ -1,5 +1,6 @@
 import { mean, sum } from "simple-statistics";
 import type { Episode } from "@/lib/db/types";
+import { groupBy } from "@/lib/group";
 import type { Profile } from "./schema";
 
 type Counts = "turns" | "terminalCalls" | "rejectedCommands" | "timedOutCommands" | "failedCommands";
@@ -49,7 +50,6 @@ export function profileOf(runId: string, rows: readonly ProfileRow[]): Profile {
 
 /** By task, with repeats averaged, so that a run with more of them weighs no more. */
 export function taskScoresOf(rows: readonly ProfileRow[]): Map<string, number> {
-  const scores = new Map<string, number[]>();
-  for (const { taskId, score } of rows) scores.set(taskId, [...(scores.get(taskId) ?? []), score]);
-  return new Map([...scores].map(([taskId, repeats]) => [taskId, mean(repeats)]));
+  const byTask = groupBy(rows, ({ taskId }) => taskId);
+  return new Map([...byTask].map(([taskId, repeats]) => [taskId, mean(repeats.map(({ score }) => score))]));
 }

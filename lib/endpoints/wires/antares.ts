@@ -1,9 +1,9 @@
 // Antares is served as raw completions, and was trained on exactly these bytes.
 import { z } from "zod";
-import { parseJson } from "@/lib/agent/arguments";
 import { makeReply } from "@/lib/agent/steps";
 import type { Prompt, Reply, Step } from "@/lib/agent/trace";
 import { fillTemplate } from "@/lib/benchmarks/wording";
+import { tryParseJson } from "@/lib/formats/json";
 import {
   completionUsageSchema,
   finishReasonSchema,
@@ -71,7 +71,7 @@ const callSchema = z.object({ name: z.string(), arguments: z.unknown().optional(
 export function readAntaresTurn(turn: string, stepNumber: number): Reply {
   const blocks = callBlocks(turn);
   const calls: RawCall[] = blocks
-    .flatMap(({ json }) => callSchema.safeParse(parseJson(json)).data ?? [])
+    .flatMap(({ json }) => callSchema.safeParse(tryParseJson(json)).data ?? [])
     .slice(0, 1);
   // The model goes on to invent the command's output, which must not enter the history.
   // As in the reference, a turn without a valid call is kept whole.
@@ -93,7 +93,7 @@ export function antaresTurnText({ wire, reasoning, content, tool_calls }: Reply)
   if (typeof wire?.text === "string") return wire.text;
   const calls = tool_calls.map(
     (call) =>
-      `${OPEN}\n${pythonJson({ name: call.name, arguments: parseJson(call.arguments) ?? {} })}\n${CLOSE}`,
+      `${OPEN}\n${pythonJson({ name: call.name, arguments: tryParseJson(call.arguments) ?? {} })}\n${CLOSE}`,
   );
   return [`${THINK}${reasoning ?? ""}\n</think>`, content, ...calls].filter(Boolean).join("\n");
 }

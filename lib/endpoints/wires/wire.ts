@@ -1,6 +1,6 @@
 // What the three wire protocols share.
 import { z } from "zod";
-import { callId, parseArguments, parseJson } from "@/lib/agent/arguments";
+import { callId, parseArguments } from "@/lib/agent/arguments";
 import {
   jsonObjectSchema,
   type JsonObject,
@@ -10,6 +10,7 @@ import {
   type ToolCall,
   type Usage,
 } from "@/lib/agent/trace";
+import { tryParseJson } from "@/lib/formats/json";
 
 /** One way of putting a conversation into a request. Pure. */
 export interface Wire {
@@ -75,6 +76,6 @@ export function tidyCalls(
 
 /** Always a JSON object: anything else in the history makes vLLM and llama.cpp fail every later turn. */
 export function historyArguments(call: ToolCall): string {
-  const isObject = jsonObjectSchema.safeParse(parseJson(call.arguments)).success;
+  const isObject = jsonObjectSchema.safeParse(tryParseJson(call.arguments)).success;
   return isObject ? call.arguments : JSON.stringify(parseArguments(call.arguments) ?? {});
 }

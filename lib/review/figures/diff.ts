@@ -1,5 +1,6 @@
 // What a file does to the entries of its base.
 import { rankOf } from "@/lib/analysis/rank";
+import { groupBy } from "@/lib/group";
 import { hashJson } from "@/lib/hash";
 import { quote, type Fault, type RankMove } from "../report";
 import type { CheckedEntry } from "./entries";
@@ -24,8 +25,7 @@ export function diffEntries(base: readonly CheckedEntry[], entries: readonly Che
   const left = new Set(base);
   const byContent = ({ written }: CheckedEntry): string => hashJson(written);
   for (const identify of [byContent, ({ key }: CheckedEntry) => key]) {
-    const waiting = new Map<string, CheckedEntry[]>();
-    for (const old of left) waiting.set(identify(old), [...(waiting.get(identify(old)) ?? []), old]);
+    const waiting: Map<string, CheckedEntry[]> = groupBy(left, identify);
     for (const entry of entries.filter((one) => !before.has(one))) {
       const old = waiting.get(identify(entry))?.shift();
       if (old && left.delete(old)) before.set(entry, old);

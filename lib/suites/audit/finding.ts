@@ -27,9 +27,3 @@ const TITLES: Record<string, string> = {
 export function findingTitle(kind: string): string {
   return TITLES[kind] ?? kind.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 }
-
-/** The first few of a list, for a message. */
-export function someOf(items: readonly string[], shown = 5): string {
-  const rest = items.length - shown;
-  return items.slice(0, shown).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}

@@ -1,6 +1,7 @@
 import { roundScore } from "@/lib/benchmarks/vloc/score";
+import { someOf } from "@/lib/format";
 import type { ArchiveFile } from "@/lib/snapshots/files";
-import { someOf, type Finding } from "./finding";
+import { type Finding } from "./finding";
 
 export interface SnapshotFindings {
   findings: Omit<Finding, "task_ids">[];

@@ -1,6 +1,8 @@
 import type { Task } from "@/lib/db/types";
+import { someOf } from "@/lib/format";
+import { groupBy } from "@/lib/group";
 import { isVendored, MAX_PATCH_FILES } from "../labels";
-import { someOf, type Finding } from "./finding";
+import { type Finding } from "./finding";
 
 type Audited = Pick<Task, "key" | "cwes" | "labelledFiles" | "vulnerableSnapshotId" | "patchedSnapshotId">;
 
@@ -66,13 +68,4 @@ function stillVulnerable(task: Audited, onPatchedSnapshot: readonly Audited[] = 
     others.length > 0 &&
     `Its patched snapshot is the vulnerable one of ${someOf(others.map(({ key }) => key))}, also for ${shared.join(", ")}, so a right answer in Phase B counts as a false positive.`
   );
-}
-
-function groupBy(tasks: readonly Audited[], keyOf: (task: Audited) => string): Map<string, Audited[]> {
-  const groups = new Map<string, Audited[]>();
-  for (const task of tasks) {
-    const key = keyOf(task);
-    if (!groups.get(key)?.push(task)) groups.set(key, [task]);
-  }
-  return groups;
 }

@@ -1,7 +1,7 @@
 import { VlocError } from "@/lib/errors";
+import { someOf } from "@/lib/format";
 import { changesBetween } from "@/lib/snapshots/compare";
 import type { ArchiveFile } from "@/lib/snapshots/files";
-import { someOf } from "../audit/finding";
 import { MAX_PATCH_FILES } from "../labels";
 import { whyNotImplementation } from "./paths";
 

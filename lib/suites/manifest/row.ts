@@ -15,7 +15,7 @@ export const REQUIRED_COLUMNS = [
   "merge_content_md5",
 ];
 
-function parseJson(text: unknown): unknown {
+function jsonOrText(text: unknown): unknown {
   try {
     return JSON.parse(String(text));
   } catch {
@@ -33,7 +33,7 @@ function optional<Schema extends z.ZodType>(schema: Schema) {
 
 function list<Item extends z.ZodType>(item: Item, example: string) {
   const array = z.array(item, `must be a JSON array, such as ["${example}"]`);
-  return optional(z.preprocess(parseJson, array)).transform((items) => items ?? []);
+  return optional(z.preprocess(jsonOrText, array)).transform((items) => items ?? []);
 }
 
 function hex(pattern: RegExp, what: string) {
@@ -64,7 +64,7 @@ const extrasSchema = z.object({
 export type Extras = z.infer<typeof extrasSchema>;
 
 function extrasIn(notes: unknown): unknown {
-  return z.object({ vloc: z.unknown() }).safeParse(parseJson(notes)).data?.vloc ?? {};
+  return z.object({ vloc: z.unknown() }).safeParse(jsonOrText(notes)).data?.vloc ?? {};
 }
 
 export const rowSchema = z.object({

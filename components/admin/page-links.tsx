@@ -3,7 +3,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { ADMIN_PAGE_SIZE } from "@/lib/submissions/overview";
 
 /** `name` is both the list's query parameter and its section's id. */
-export function Pager({ name, page, rows }: { name: string; page: number; rows: number }): ReactNode {
+export function PageLinks({ name, page, rows }: { name: string; page: number; rows: number }): ReactNode {
   const link = (label: string, to: number): ReactNode => (
     <ButtonLink size="small" href={`/admin?${name}=${to}#${name}`}>
       {label}
