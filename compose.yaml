@@ -44,7 +44,7 @@ services:
         - CMD
         - node
         - --eval
-        - fetch("http://127.0.0.1:3000/api/ready").then((reply) => process.exit(reply.ok ? 0: 1))
+        - fetch("http://127.0.0.1:3000/api/ready").then((reply) => process.exit(Number(!reply.ok)))
       interval: 15s
       start_period: 60s
 
