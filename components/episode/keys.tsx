@@ -9,7 +9,8 @@ function isTaken({ key, target, metaKey, ctrlKey, altKey }: KeyboardEvent): bool
   // Many keyboards type brackets with Alt or AltGr, which browsers report as Ctrl and Alt.
   if (metaKey || (ctrlKey && !altKey) || (altKey && key.length > 1)) return true;
   if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, input[type=search], select, textarea")) return true;
+  // The focus can stay in a dialog for a moment after it has closed.
+  if (target.closest("dialog[open], input[type=search], select, textarea")) return true;
   if (key === " ") return target.matches("button, summary, input[type=checkbox]");
   return key.startsWith("Arrow") && target.matches("input[type=range]");
 }

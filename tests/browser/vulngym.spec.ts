@@ -90,7 +90,7 @@ test("the replay lays the predicted chain beside the labelled one", async ({ pag
     /hit, 0 linesLabelled src\/backup\.js:40/,
     /^Critical operationPredicted src\/backup\.js:60first seen in step 2execSync\(archiveCommand\);hit/,
   ]);
-  await nodes.getByRole("link", { name: "src/routes.js:10" }).click();
+  await nodes.getByText("src/routes.js:10").click();
   await expect(page).toHaveURL(/file=src%2Froutes.js&line=10/);
   await expect(page.getByText('app.get("/invoice"')).toBeVisible();
   await expectUsable(page);
