@@ -63,14 +63,21 @@ function headersFor({ apiKey, headers }: EndpointAccess, base: URL): Record<stri
   };
 }
 
-function clientFor(access: EndpointAccess, timeoutMs: number): Client {
+const clients = new WeakMap<EndpointAccess, Client>();
+
+function clientFor(access: EndpointAccess): Client {
+  const client = clients.get(access) ?? makeClient(access);
+  clients.set(access, client);
+  return client;
+}
+
+function makeClient(access: EndpointAccess): Client {
   const base = new URL(normalizeBaseUrl(access.baseUrl));
   return new Client({
     baseURL: base.origin + base.pathname,
     defaultQuery: Object.fromEntries(base.searchParams),
     apiKey: "unused",
     maxRetries: 0,
-    timeout: timeoutMs,
     logLevel: "off",
     // The package's headers are dropped, because it fills them from OPENAI_* variables.
     // `request` follows no redirect and inflates nothing, so the pool's size cap is the whole cap.
@@ -96,7 +103,7 @@ export async function send(
   access: EndpointAccess,
   { path, body, timeoutMs, signal }: HttpRequest,
 ): Promise<HttpReply> {
-  const client = clientFor(access, timeoutMs);
+  const client = clientFor(access);
   // A signal of its own, because the package never removes its listener.
   const stop = new AbortController();
   const forward = (): void => stop.abort();
@@ -104,7 +111,7 @@ export async function send(
   signal.addEventListener("abort", forward);
   try {
     const response = await client
-      .request({ method: body ? "post" : "get", path, body, signal: stop.signal })
+      .request({ method: body ? "post" : "get", path, body, timeout: timeoutMs, signal: stop.signal })
       .asResponse();
     const text = await response.text();
     return { status: response.status, headers: response.headers, body: tryParseJson(text) ?? text };

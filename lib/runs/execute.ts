@@ -87,7 +87,7 @@ async function executeOwned(
   const rules = readRules(run);
   const { sandbox, image } = rules.execution;
   if (!sandbox) throw new VlocError("conflict", "An imported run has no model to ask.");
-  const lookAhead = await startLookAhead(store, run.id, await backends.open(sandbox, image), limitsOf(rules));
+  const lookAhead = await startLookAhead(store, run, await backends.open(sandbox, image), limitsOf(rules));
   const executor = makeExecutor({
     store,
     heartbeat,

@@ -17,7 +17,7 @@ export function archivePaths(home: string, snapshotId: string): Record<"zip" | "
 
 export function hasArchive(home: string, snapshotId: string): boolean {
   const { zip, layout } = archivePaths(home, snapshotId);
-  return existsSync(zip) && existsSync(layout);
+  return existsSync(/* turbopackIgnore: true */ zip) && existsSync(/* turbopackIgnore: true */ layout);
 }
 
 /** Lends `use` the files of a snapshot that this machine has stored. */
@@ -27,6 +27,8 @@ export async function withArchive<Result>(
   use: (files: ArchiveFile[]) => Promise<Result>,
 ): Promise<Result> {
   const paths = archivePaths(home, snapshotId);
-  const layout = layoutSchema.parse(JSON.parse(await readFile(paths.layout, "utf8")));
+  const layout = layoutSchema.parse(
+    JSON.parse(await readFile(/* turbopackIgnore: true */ paths.layout, "utf8")),
+  );
   return withZip(paths.zip, async (members) => use(await normalize(members, layout)));
 }

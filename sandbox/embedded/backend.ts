@@ -20,7 +20,7 @@ export function openBackend(): Promise<SandboxBackend> {
     kind: "embedded",
     emulated: true,
     refusal,
-    prewarm: () => threads.prewarm(),
+    prewarm: () => Promise.resolve(threads.prewarm()),
     close: () => threads.close(),
     // eslint-disable-next-line @typescript-eslint/require-await -- a refusal must reject, not throw
     async open(tree, limits) {

@@ -3,7 +3,7 @@ import { SandboxError, type SandboxLimits, type Tree } from "../types";
 import { startSupervisor } from "./start";
 import type { Launcher, Supervisor } from "./supervisor";
 
-const MAX_SPARES = 64;
+const MAX_SPARES = 128;
 const SPARE_LIFE_MS = 5 * 60_000;
 
 /** A container that was started ahead of its episode. It has run no agent's command. */
@@ -27,7 +27,7 @@ export class ContainerPool {
 
   constructor(private readonly launcher: Launcher) {}
 
-  prewarm(tree: Tree, limits: SandboxLimits): void {
+  async prewarm(tree: Tree, limits: SandboxLimits): Promise<void> {
     if (this.closed) return;
     const [oldest] = this.spares;
     if (oldest && this.spares.size >= MAX_SPARES) this.drop(oldest);
@@ -39,6 +39,7 @@ export class ContainerPool {
       expiry: setTimeout(() => this.drop(spare), SPARE_LIFE_MS).unref(),
     };
     this.spares.add(spare);
+    await spare.supervisor;
   }
 
   /** A container that nobody else has had, or will. */

@@ -57,6 +57,8 @@ const wireSchema = z.object({
   extra_content: z.array(z.json()).default([]),
 });
 
+const PLAIN_WIRE = wireSchema.parse({});
+
 function wireData(message: z.infer<typeof messageSchema>): JsonObject | null {
   const echoed = ECHOED_KEYS.flatMap((key) => (message[key] ? [[key, message[key]] as const] : []));
   const reasoning_keys = REASONING_KEYS.filter((key) => message[key]);
@@ -66,7 +68,7 @@ function wireData(message: z.infer<typeof messageSchema>): JsonObject | null {
 }
 
 function assistantMessage(reply: Reply): JsonObject {
-  const wire = wireSchema.parse(reply.wire ?? {});
+  const wire = reply.wire ? wireSchema.parse(reply.wire) : PLAIN_WIRE;
   const calls = reply.tool_calls.map((call, index) => ({
     id: call.id,
     type: "function",

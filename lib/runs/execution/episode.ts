@@ -94,16 +94,12 @@ async function playAndScore(playing: Playing): Promise<Columns> {
   const { benchmark } = stage;
   const { task, snapshotId } = episode;
   const brief = benchmark.brief(task, episode, stage.protocol, stage.wording);
-  await writeLeased(
-    store.db,
-    claim,
-    storable({ systemPrompt: brief.prompt.system, userPrompt: brief.prompt.user }),
-  );
-
   const { tree, release } = await acquireTree(store, snapshotId, signal);
   try {
+    const prompts = storable({ systemPrompt: brief.prompt.system, userPrompt: brief.prompt.user });
+    // The agent waits for neither. The prompts are for those who watch it, and are written again with the score.
     // The patch needs the task's other snapshot too. Pages say when it is missing; no score depends on it.
-    const patchKept = Promise.allSettled([keepPatch(store, task)]);
+    const kept = Promise.allSettled([writeLeased(store.db, claim, prompts), keepPatch(store, task)]);
     const ending = await pRetry(() => play(playing, brief, tree), {
       retries: SANDBOX_RESTARTS,
       minTimeout: 250,
@@ -112,9 +108,9 @@ async function playAndScore(playing: Playing): Promise<Columns> {
     playing.onPlayed?.();
     const score = benchmark.score(task, episode, ending, tally(steps).terminalCalls);
     const shown = [...benchmark.labelledFiles(task, episode), ...score.submittedFiles];
-    await Promise.all([persist(() => keepFiles(store, snapshotId, tree, shown)), patchKept]);
+    await Promise.all([persist(() => keepFiles(store, snapshotId, tree, shown)), kept]);
     const facts = await persist(() => factColumns(store.db, benchmark, episode, steps, score.submittedFiles));
-    return { ...scoreColumns(ending, score), ...facts };
+    return { ...prompts, ...scoreColumns(ending, score), ...facts };
   } finally {
     release();
   }

@@ -1,9 +1,11 @@
-import type { Store } from "@/lib/db/types";
+import pLimit from "p-limit";
+import type { Run, Store } from "@/lib/db/types";
 import { acquireTree } from "@/lib/snapshots/cache";
 import type { SandboxBackend, SandboxLimits } from "@/sandbox/types";
 
-/** Episodes whose snapshot and sandbox are made ready before their turn. */
-const DEPTH = 3;
+/** More would take the processors from the episodes in progress. */
+const PREPARED_AT_ONCE = 3;
+const MAX_DEPTH = 96;
 
 export interface LookAhead {
   /** An episode was claimed: prepare those that follow it. */
@@ -16,7 +18,7 @@ export interface LookAhead {
 /** Fetching, unpacking and starting overlap earlier episodes. A failure here is met, and reported, by the episode itself. */
 export async function startLookAhead(
   store: Store,
-  runId: string,
+  { id: runId, concurrency }: Run,
   backend: SandboxBackend,
   limits: SandboxLimits,
 ): Promise<LookAhead> {
@@ -30,9 +32,15 @@ export async function startLookAhead(
   const claimed = new Set<string>();
   const closing = new AbortController();
 
-  async function prepare(episodeId: string, snapshotId: string): Promise<() => void> {
+  // Lanes tend to end together, so each has its next episode ready.
+  const depth = Math.min(concurrency + PREPARED_AT_ONCE - 1, MAX_DEPTH);
+  const inTurn = pLimit(PREPARED_AT_ONCE);
+  const isWanted = (episodeId: string): boolean => !claimed.has(episodeId) && !closing.signal.aborted;
+
+  async function prepare(episodeId: string, snapshotId: string): Promise<(() => void) | null> {
+    if (!isWanted(episodeId)) return null;
     const { tree, release } = await acquireTree(store, snapshotId, closing.signal);
-    if (!claimed.has(episodeId) && !closing.signal.aborted) backend.prewarm(tree, limits);
+    if (isWanted(episodeId)) await backend.prewarm(tree, limits);
     return release;
   }
 
@@ -46,11 +54,11 @@ export async function startLookAhead(
     advance(episodeId) {
       claimed.add(episodeId);
       const next = (places.get(episodeId) ?? upcoming.length) + 1;
-      for (const { id, snapshotId } of upcoming.slice(next, next + DEPTH)) {
+      for (const { id, snapshotId } of upcoming.slice(next, next + depth)) {
         if (prepared.has(id) || claimed.has(id)) continue;
         prepared.set(
           id,
-          prepare(id, snapshotId).catch(() => null),
+          inTurn(prepare, id, snapshotId).catch(() => null),
         );
       }
     },
