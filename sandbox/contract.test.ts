@@ -91,7 +91,7 @@ describe.each(SANDBOX_KINDS)("%s", (kind) => {
     });
 
     test("gives each episode a sandbox that nobody has used", async () => {
-      backend.prewarm(tree, limits);
+      await backend.prewarm(tree, limits);
       expect(await output("echo left > /tmp/note; cat /tmp/note")).toBe("left\n");
       const next = await backend.open(tree, limits);
       expect(await next.run("ls -A /tmp", 100)).toMatchObject({ output: "", exitCode: 0 });

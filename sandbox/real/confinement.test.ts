@@ -106,8 +106,8 @@ describe.each(["docker", "bubblewrap"] as const)("%s", (kind) => {
 
     test("does not hand out a spare whose snapshot was unpacked again", async () => {
       const first = makeTree({ "a.js": "old" });
-      backend.prewarm(first, limits);
-      backend.prewarm(first, limits);
+      await backend.prewarm(first, limits);
+      await backend.prewarm(first, limits);
       await (await backend.open(first, limits)).close();
       rmSync(first.directory, { recursive: true });
       const opened = await backend.open(makeTree({ "a.js": "new" }, first.directory), limits);

@@ -1,6 +1,6 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import Docker from "dockerode";
 import { execa } from "execa";
 import pRetry from "p-retry";
@@ -8,6 +8,17 @@ import { findProgram } from "../find-program.js";
 
 const BASE_IMAGE = "vloc-test-base";
 const TOOLS = "ripgrep,tree,findutils,gawk,file,unzip";
+
+/** Kept between runs: making it takes half a minute. */
+async function baseImageArchive() {
+  const archive = `node_modules/.cache/${BASE_IMAGE}-${TOOLS}.tar`;
+  if (existsSync(archive)) return archive;
+  mkdirSync(dirname(archive), { recursive: true });
+  const partial = `${archive}.partial.tar`;
+  await execa("mmdebstrap", ["--variant=essential", `--include=${TOOLS}`, "bookworm", partial]);
+  renameSync(partial, archive);
+  return archive;
+}
 
 /**
  * An engine of its own, without a network, unless VLOC_TEST_DOCKER_HOST names one: tests kill containers,
@@ -55,8 +66,7 @@ export async function startDocker() {
   }
 
   try {
-    await execa("mmdebstrap", ["--variant=essential", `--include=${TOOLS}`, "bookworm", inside("root.tar")]);
-    const progress = await docker.importImage(inside("root.tar"), { repo: BASE_IMAGE });
+    const progress = await docker.importImage(await baseImageArchive(), { repo: BASE_IMAGE });
     await progress.toArray();
     await docker.getImage(BASE_IMAGE).inspect();
   } catch (error) {

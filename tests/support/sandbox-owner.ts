@@ -6,8 +6,8 @@ const { kind, tree, commands } = JSON.parse(process.argv[2]);
 const limits = { ...DEFAULT_LIMITS, commandTimeoutMs: 3000 };
 const backend = await openBackend(kind);
 try {
-  backend.prewarm(tree, limits);
-  backend.prewarm(tree, limits);
+  void backend.prewarm(tree, limits);
+  void backend.prewarm(tree, limits);
   const sandbox = await backend.open(tree, limits);
   for (const command of commands) console.log((await sandbox.run(command, 1000)).output);
 } catch (error) {
