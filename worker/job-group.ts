@@ -1,9 +1,12 @@
 import type { Logger } from "pino";
 import type { Store } from "@/lib/db/types";
+import type { SandboxKind } from "@/sandbox/types";
 
 export interface JobContext {
   store: Store;
   log: Logger;
+  /** Those that this worker offers, best first. */
+  sandboxes: SandboxKind[];
   /** Aborted when the worker must stop. */
   signal: AbortSignal;
 }

@@ -73,7 +73,7 @@ export async function startWorker(
 
   const taskList = Object.fromEntries(sandboxes.map((kind) => [EPISODE_JOB_PREFIX + kind, () => wake(kind)]));
   const episodes = await listen({ store, log, concurrency: slots, taskList, poolIds });
-  const stopFeatures = await startFeatures({ store, log, signal: stopping.signal }, poolIds);
+  const stopFeatures = await startFeatures({ store, log, sandboxes, signal: stopping.signal }, poolIds);
   const stopSweeping = repeatEvery(
     SWEEP_MS,
     () => sweep(db),

@@ -126,7 +126,9 @@ describe.skipIf(!REAL_SANDBOX)("an entry", () => {
     await deploy(entry);
     await queuePublished(home.db, [entry]);
     const id = publishedJobId(entry);
-    expect(await carryOutReview(home.store, id, new AbortController().signal)).toContain("raw_outputs.url");
+    expect(await carryOutReview(home.store, id, { signal: new AbortController().signal })).toContain(
+      "raw_outputs.url",
+    );
     expect(await readListedEntries(home.db)).toMatchObject([
       { runId: null, reason: expect.stringContaining("yet") },
     ]);

@@ -9,9 +9,11 @@ const payloadSchema = z.object({ id: z.string() });
 
 export const reviewJobs: JobGroup = {
   handlers: {
-    async [REVIEW_JOB]({ store, log, signal }, payload) {
+    async [REVIEW_JOB]({ store, log, sandboxes, signal }, payload) {
       const { id } = payloadSchema.parse(payload);
-      const cause = await carryOutReview(store, id, signal);
+      // Replaying real commands in the emulator would accuse an honest run.
+      const sandbox = sandboxes.find((kind) => kind !== "embedded");
+      const cause = await carryOutReview(store, id, { signal, sandbox });
       if (cause !== null) log.warn({ review: id, cause }, "review not finished");
     },
   },

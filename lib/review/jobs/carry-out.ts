@@ -3,6 +3,7 @@ import { VlocError } from "@/lib/errors";
 import { entrySchema } from "@/lib/formats/model-performance";
 import type { OnProgress } from "@/lib/progress";
 import { storable, storableText } from "@/lib/text";
+import type { SandboxKind } from "@/sandbox/types";
 import { importVerified, reviewAndAccept, withdrawRun } from "../accept";
 import { operatorAccess } from "../access";
 import { review, type RawOutputsAccess } from "../review";
@@ -13,7 +14,11 @@ const PROGRESS_MS = 500;
 type Columns = Prisma.ReviewJobUpdateManyMutationInput & { runId?: string | null };
 
 /** Returns why the job could not be finished, for the log; null when it was. */
-export async function carryOutReview(store: Store, id: string, signal: AbortSignal): Promise<string | null> {
+export async function carryOutReview(
+  store: Store,
+  id: string,
+  { signal, sandbox }: { signal: AbortSignal; sandbox?: SandboxKind },
+): Promise<string | null> {
   const { db } = store;
   const job = await db.reviewJob.findUnique({ where: { id } });
   if (!job || job.report !== null) return null;
@@ -28,7 +33,7 @@ export async function carryOutReview(store: Store, id: string, signal: AbortSign
   };
 
   const request = jobRequestSchema.parse(job.request);
-  const access = operatorAccess(store, { count: request.replay, fetch: true, onProgress, signal });
+  const access = operatorAccess(store, { count: request.replay, fetch: true, onProgress, signal, sandbox });
   let error: string | null = null;
   try {
     const outcome = await (job.isPublished
