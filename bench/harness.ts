@@ -1,5 +1,5 @@
 // An episode's overhead: its wall time with an instant model and 15 commands, less that of the commands alone.
-// Usage: npx tsx bench/harness.ts [--episodes N] [--only PACKAGE]
+// Usage: npm run bench harness [-- --episodes N --only PACKAGE]
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

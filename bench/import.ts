@@ -1,5 +1,5 @@
 // `vloc import` on results of growing size: time for each megabyte, and peak memory, against the smallest.
-// Usage: VLOC_TEST_DATABASE_URL=… npx tsx bench/import.ts (without it, the embedded database is measured)
+// Usage: npm run bench import
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import bytes from "bytes";

@@ -1,5 +1,5 @@
 // How often the embedded sandbox prints the same lines as Docker, on the starter suite.
-// Usage: npx tsx bench/parity.ts [--tasks N] [--verbose]
+// Usage: npm run bench parity [-- --tasks N --verbose]
 import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import { parseArgs } from "node:util";

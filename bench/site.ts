@@ -1,5 +1,5 @@
 // Page times with one run, at the paper's volume and at ten times its episodes; readers during a sweep; script size.
-// Usage: npm run build, then VLOC_TEST_DATABASE_URL=postgres://… npx tsx bench/site.ts [--quick] (a superuser; about 4 GB of disk)
+// Usage: npm run bench site [-- --quick] (it takes about 4 GB of disk)
 import pLimit from "p-limit";
 import { quantile } from "simple-statistics";
 import { note, print, printTable } from "@/cli/output";

@@ -1,5 +1,5 @@
 // Peak memory of the command that downloads, checks and unpacks a task, at two sizes of snapshot.
-// Usage: npx tsx bench/sync-memory.ts
+// Usage: npm run bench sync-memory
 import { createCipheriv, createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";

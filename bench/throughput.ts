@@ -1,5 +1,5 @@
 // The share of the ideal throughput that 64 episodes at once reach, with a model that takes 1 s a turn.
-// Usage: npx tsx bench/throughput.ts [--waves N] [--lanes N] [--only BACKEND]
+// Usage: npm run bench throughput [-- --waves N --lanes N --only BACKEND]
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { note, printTable } from "@/cli/output";

@@ -1,5 +1,5 @@
 // Whether scoring is linear: reading and scoring 100,000 findings against 10,000. Linear is a ratio of 10.
-// Usage: npx tsx bench/vulngym-score.ts
+// Usage: npm run bench vulngym-score
 import { median } from "simple-statistics";
 import { print, printTable } from "@/cli/output";
 import { formatCount } from "@/lib/format";

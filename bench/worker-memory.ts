@@ -1,5 +1,5 @@
 // A worker's peak memory as a long run goes on, with an instant model. Linux only.
-// Usage: npx tsx bench/worker-memory.ts [--episodes N] [--sandbox BACKEND]
+// Usage: npm run bench worker-memory [-- --episodes N --sandbox BACKEND]
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-// `npm run bench [NAME…]`: every benchmark in bench/, or the named ones, on servers started for them.
+// `npm run bench [NAME…] [-- FLAGS]`: every benchmark in bench/, or the named ones, on servers started for them.
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { ensureBuilt, ensureInstalled } from "./ensure.js";
@@ -11,7 +11,10 @@ const { withServices } = await import("./services/index.js");
 const known = readdirSync("bench")
   .filter((file) => file.endsWith(".ts"))
   .map((file) => file.slice(0, -".ts".length));
-const names = process.argv.length > 2 ? process.argv.slice(2) : known;
+const words = process.argv.slice(2);
+const firstFlag = words.findIndex((word) => word.startsWith("-"));
+const flags = firstFlag < 0 ? [] : words.splice(firstFlag);
+const names = words.length > 0 ? words : known;
 const unknown = names.find((name) => !known.includes(name));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". There are: ${known.join(", ")}.`);
@@ -30,7 +33,7 @@ await withServices(
       if (process.exitCode === 130) break;
       console.log(`\n== ${name}`);
       const options = { stdio: "inherit", preferLocal: true, reject: false };
-      if ((await execa("tsx", [`bench/${name}.ts`], options)).failed) process.exitCode ||= 1;
+      if ((await execa("tsx", [`bench/${name}.ts`, ...flags], options)).failed) process.exitCode ||= 1;
     }
   },
   { durable: true },
