@@ -55,7 +55,10 @@ async function replaceCap({ tx, run }: Context, max_usd: number): Promise<void> 
 }
 
 /** Each runs with the run locked, and returns the standing that it asks for, if any. */
-const EFFECTS: Record<Action, (context: Context) => Promise<Standing | undefined> | Promise<void> | Standing> = {
+const EFFECTS: Record<
+  Action,
+  (context: Context) => Promise<Standing | undefined> | Promise<void> | Standing
+> = {
   async approve(context) {
     await change(context, { decision: "approved" });
     await enqueueStart(context.tx, context.run.id);
