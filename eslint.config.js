@@ -20,7 +20,7 @@ const ABOVE_LIB = layers("app", "components", "cli", "worker");
 
 export default defineConfig(
   globalIgnores([".next", "dist", ".vloc", "lib/db/generated", "next-env.d.ts", "test-results"]),
-  next,
+  { files: ["app/**", "components/**", "proxy.ts"], extends: [next] },
   typescript.configs.strict,
   {
     files: ["**/*.{ts,tsx}"],
@@ -30,7 +30,6 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
-  { ignores: ["app/**", "components/**"], rules: { "react-hooks/rules-of-hooks": "off" } },
   { files: TESTS, rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
   forbidImports(["sandbox/**"], layers("app", "components", "cli", "worker", "lib")),
   forbidImports(["lib/**"], ABOVE_LIB),

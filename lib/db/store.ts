@@ -5,6 +5,7 @@ import { readSettings, type Settings } from "@/lib/settings";
 import { embeddedConnection } from "./embedded/client";
 import { PrismaClient } from "./generated/client";
 import type { Store } from "./types";
+import { optimiseOnlyHotWasm } from "./wasm-tiering";
 
 export { Prisma } from "./generated/client";
 
@@ -21,6 +22,7 @@ export async function openStore(settings: Settings = readSettings()): Promise<St
   // A lost connection fails the query that uses it; unheard, the event would also end the process.
   pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
 
+  optimiseOnlyHotWasm();
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 60_000, timeout: 120_000 },

@@ -3,6 +3,7 @@ import { existsSync, ftruncateSync, openSync, renameSync, rmSync, writeSync } fr
 import { createServer } from "node:net";
 import { tryLock } from "fs-native-extensions";
 import { z } from "zod";
+import { optimiseOnlyHotWasm } from "../wasm-tiering";
 import { embeddedPaths } from "./paths";
 import { makeProxy } from "./proxy";
 
@@ -17,6 +18,7 @@ if (!tryLock(lock)) process.exit(0);
 ftruncateSync(lock);
 writeSync(lock, String(process.pid));
 
+optimiseOnlyHotWasm();
 const { PGlite } = await import("@electric-sql/pglite");
 
 if (!existsSync(paths.data)) {
