@@ -22,7 +22,7 @@ export function FailuresChart({ board: { view, standings } }: { board: VulnGymBo
   const classes = FAILURES_OF[task];
   const groups = [
     ...standings.map(({ run, failures }) => ({ label: nameOf(run), failures, runId: run.id })),
-    ...(task === "t1" ? [{ label: "The paper, on Hard", failures: PAPER_MISSES, runId: null }] : []),
+    ...(task === "t1" ? [{ label: "Paper, Hard", failures: PAPER_MISSES, runId: null }] : []),
   ].flatMap(({ label, failures, runId }) => {
     const counts = classes.map((name) => failures[name] ?? 0);
     const total = sum(counts);

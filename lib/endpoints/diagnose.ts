@@ -31,22 +31,33 @@ const CHECK_OF_FAILURE: Record<FailureKind, CheckName> = {
 
 const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
 
-/** The models that a server lists; null where it has no such list. */
-async function listModels(access: EndpointAccess, signal: AbortSignal): Promise<string[] | null> {
+/** The models that a server lists, or why it gave no list. */
+async function listModels(access: EndpointAccess, signal: AbortSignal): Promise<string[] | FailureKind> {
   try {
     const { body } = await send(access, { path: "/models", timeoutMs: 5000, signal });
-    return modelListSchema.safeParse(body).data?.data.map(({ id }) => id) ?? null;
+    return modelListSchema.safeParse(body).data?.data.map(({ id }) => id) ?? "malformed";
   } catch (error) {
-    if (error instanceof RequestFailure) return null;
+    if (error instanceof RequestFailure) return error.kind;
     throw error;
   }
 }
 
-function withV1(access: EndpointAccess): EndpointAccess | null {
+async function lacksV1(access: EndpointAccess, signal: AbortSignal): Promise<boolean> {
   const url = new URL(access.baseUrl);
-  if (url.pathname.endsWith("/v1")) return null;
+  if (url.pathname.endsWith("/v1")) return false;
   url.pathname = `${url.pathname.replace(/\/$/, "")}/v1`;
-  return { ...access, baseUrl: url.href };
+  return Array.isArray(await listModels({ ...access, baseUrl: url.href }, signal));
+}
+
+/** Whether the server is down, refuses the key, is under `/v1` or lacks the model. It spends no token. */
+export async function hasPlainFault(
+  config: EndpointConfig,
+  access: EndpointAccess,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const models = await listModels(access, signal);
+  if (Array.isArray(models)) return models.length > 0 && !models.includes(config.model_id);
+  return ["connection", "address", "certificate", "key"].includes(models) || lacksV1(access, signal);
 }
 
 /** Looks for the two usual slips behind a failure: a missing `/v1`, and a model that the server does not have. */
@@ -59,10 +70,11 @@ export async function diagnose(
   const usual = { name: CHECK_OF_FAILURE[failure.kind], fix: FAILURES[failure.kind].fix };
   if (!["route", "malformed", "model", "bad_request"].includes(failure.kind)) return usual;
   const models = await listModels(access, signal);
-  const deeper = models ? null : withV1(access);
-  if (deeper && (await listModels(deeper, signal)))
-    return { name: "URL", fix: "Add /v1 to the end of the base URL." };
-  if (!models?.length || models.includes(config.model_id) || failure.kind === "malformed") return usual;
+  if (!Array.isArray(models))
+    return (await lacksV1(access, signal))
+      ? { name: "URL", fix: "Add /v1 to the end of the base URL." }
+      : usual;
+  if (models.length === 0 || models.includes(config.model_id) || failure.kind === "malformed") return usual;
   const shown = models.slice(0, 20).map((id) => makeScrubber(access).message(id).slice(0, 200));
   const more = models.length > shown.length ? ` and ${models.length - shown.length} more` : "";
   return { name: "Model", fix: `Use a model that the server lists: ${shown.join(", ")}${more}.` };

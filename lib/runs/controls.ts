@@ -55,8 +55,8 @@ export function pauseRun(db: Db, runId: string, reason = "A maintainer paused it
 }
 
 /** A complete run stays complete. */
-export function cancelRun(db: Db, runId: string, reason = "It was cancelled."): Promise<Run> {
-  return settleRun(db, runId, () => ({ status: "cancelled", statusReason: reason }));
+export function cancelRun(db: Db, runId: string): Promise<Run> {
+  return settleRun(db, runId, () => ({ status: "cancelled", statusReason: null }));
 }
 
 export async function deleteRun(db: Db, runId: string): Promise<void> {

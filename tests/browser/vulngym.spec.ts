@@ -57,7 +57,7 @@ test("runs are ranked by task and difficulty, and charted", async ({ page, reque
   await expect(figure(page, "AR against tokens")).toContainText(
     "cheaper and better: <i>small with OpenHands.",
   );
-  await expect(figure(page, "Failure composition")).toContainText("The paper, on Hard (n = 347)");
+  await expect(figure(page, "Failure composition")).toContainText("Paper, Hard (n = 347)");
   await page.getByLabel("Run", { exact: true }).selectOption({ label: "<i>small with OpenHands" });
   await expect(figure(page, "Actions over turns")).toContainText("Turn 1 (n = 2)100.0%");
   await expectUsable(page);

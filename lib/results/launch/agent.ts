@@ -2,8 +2,7 @@
 import { z } from "zod";
 import type { Benchmark } from "@/lib/benchmarks/types";
 import { normalizeBaseUrl } from "@/lib/endpoints/base-url";
-import { RequestFailure } from "@/lib/endpoints/failure";
-import { send } from "@/lib/endpoints/http";
+import { hasPlainFault } from "@/lib/endpoints/diagnose";
 import { defaultParameters } from "@/lib/endpoints/parameters";
 import { probeEndpoint } from "@/lib/endpoints/probe";
 import type { EndpointAccess } from "@/lib/endpoints/types";
@@ -69,18 +68,8 @@ function accessFor(baseUrl: string, { header = {}, keyHeader }: RunRequest): End
   return { baseUrl, apiKey: null, headers: { ...header, [keyHeader]: apiKey } };
 }
 
-const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })).min(1) });
-
-/** Whether the server is down, refuses the key or lacks the model, as far as shows without spending a token. */
 export async function looksWrong({ agent, access }: ChosenAgent, signal: AbortSignal): Promise<boolean> {
-  if (agent.kind !== "endpoint" || !access) return false;
-  try {
-    const { body } = await send(access, { path: "/models", timeoutMs: 5000, signal });
-    return modelListSchema.safeParse(body).data?.data.every(({ id }) => id !== agent.model_id) ?? false;
-  } catch (error) {
-    if (!(error instanceof RequestFailure)) throw error;
-    return ["connection", "address", "certificate", "key"].includes(error.kind);
-  }
+  return agent.kind === "endpoint" && access ? hasPlainFault(agent, access, signal) : false;
 }
 
 /** The agent with the parameters that its server accepts. */

@@ -160,7 +160,7 @@ test("a model that never calls a tool is scored, with a warning", async () => {
   expect(run.health.warnings).toEqual([expect.stringContaining("1 of 1 episodes made no tool call at all")]);
 });
 
-test("a missing snapshot costs no token, and a dead endpoint is reported before any snapshot is fetched", async () => {
+test("a missing snapshot costs no token, and a dead or mistyped endpoint is reported before any snapshot is fetched", async () => {
   const suite = await seedSuite(home, "gone", [{ ...TASKS[0], vulnerable: { "src/render.js": "gone" } }]);
   const lost = await home.db.snapshot.create({ data: { id: "md5-lost", source: { kind: "local" } } });
   await home.db.task.updateMany({ where: { suiteId: suite.id }, data: { vulnerableSnapshotId: lost.id } });
@@ -168,6 +168,7 @@ test("a missing snapshot costs no token, and a dead endpoint is reported before 
   const flags = { suite: "gone", apiBase: model.url, probe: true };
   await expect(launch(home, flags)).rejects.toThrow("Snapshots are missing");
   expect(model.requests).toEqual([]);
+  await expect(launch(home, { ...flags, apiBase: new URL(model.url).origin })).rejects.toThrow("Add /v1");
   await model.close();
   await expect(launch(home, flags)).rejects.toThrow("The endpoint failed its probe");
   expect(await home.db.run.count({ where: { suiteId: suite.id } })).toBe(0);
