@@ -35,10 +35,13 @@ export async function admitEndpoint(
 }
 
 export async function endpointConfigOf({
+  baseline,
   runner,
   model_id,
   reasoning_effort,
 }: ConnectionTestInput): Promise<EndpointConfig> {
+  // The worker's own server has one model and one wire protocol.
+  if (baseline) return { runner: "vllm", model_id: baseline, parameters: defaultParameters("vllm", {}) };
   const parameters = await inField("reasoning_effort", () => defaultParameters(runner, { reasoning_effort }));
   return { runner, model_id, parameters };
 }

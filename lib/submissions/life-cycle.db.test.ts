@@ -95,6 +95,17 @@ describe("before a run", () => {
     expect(await stage(id)).toBe("running");
   });
 
+  test("the baseline needs no model id or runner, and overrides any", async () => {
+    for (const fields of [{}, { model_id: "other", runner: "vllm_antares" }]) {
+      const { id } = await submit(home, { model_name: "demo", baseline: "keyword", ...fields }, OPERATOR);
+      await start(id);
+      expect((await read(id)).run).toMatchObject({
+        status: "running",
+        agent: { runner: "vllm", model_id: "keyword" },
+      });
+    }
+  });
+
   test("the worker checks the address again, except for a maintainer's own", async () => {
     const [stranger, own] = [await waiting("stranger"), await waiting("own", {}, OPERATOR)];
     await act(stranger.id, OPERATOR, "approve");
