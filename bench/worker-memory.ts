@@ -1,11 +1,11 @@
-// A worker's peak memory as a long run goes on, with an instant model. Linux only.
+// A worker's peak memory as a long run goes on, and what the run stores, with an instant model. Linux only.
 // Usage: npm run bench worker-memory [-- --episodes N --sandbox BACKEND]
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
 import { z } from "zod";
-import { printTable } from "@/cli/output";
+import { print, printTable } from "@/cli/output";
 import { withProgressBar } from "@/cli/progress-bar";
 import type { Store } from "@/lib/db/types";
 import { formatPercent } from "@/lib/format";
@@ -61,8 +61,14 @@ async function watchWorker({ db }: Store, env: Record<string, string>, runId: st
   printTable(["Episodes", "Resident", "Peak", `Peak of ${LIMIT_MB} MB`], [...rows.values()]);
 }
 
+async function databaseKilobytes({ pool }: Store): Promise<number> {
+  const { rows } = await pool.query<{ bytes: string }>("SELECT pg_database_size(current_database()) AS bytes");
+  return Number(rows[0]?.bytes) / 1024;
+}
+
 await withScratchStore("server", async (store, env) => {
   const workload = await makeWorkload(store, SMALL_PACKAGE, TASKS);
+  const before = await databaseKilobytes(store);
   await withScriptedModel(
     SMALL_PACKAGE,
     () => {},
@@ -88,4 +94,5 @@ await withScratchStore("server", async (store, env) => {
       await watchWorker(store, env, id);
     },
   );
+  print(`The database grew by ${(((await databaseKilobytes(store)) - before) / total).toFixed(0)} KB an episode.`);
 });
