@@ -62,7 +62,9 @@ async function watchWorker({ db }: Store, env: Record<string, string>, runId: st
 }
 
 async function databaseKilobytes({ pool }: Store): Promise<number> {
-  const { rows } = await pool.query<{ bytes: string }>("SELECT pg_database_size(current_database()) AS bytes");
+  const { rows } = await pool.query<{ bytes: string }>(
+    "SELECT pg_database_size(current_database()) AS bytes",
+  );
   return Number(rows[0]?.bytes) / 1024;
 }
 
@@ -94,5 +96,7 @@ await withScratchStore("server", async (store, env) => {
       await watchWorker(store, env, id);
     },
   );
-  print(`The database grew by ${(((await databaseKilobytes(store)) - before) / total).toFixed(0)} KB an episode.`);
+  print(
+    `The database grew by ${(((await databaseKilobytes(store)) - before) / total).toFixed(0)} KB an episode.`,
+  );
 });

@@ -2,12 +2,14 @@ import type { ReactNode } from "react";
 import { Badge, ProvenanceBadge, RunStatusBadge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
 import { type Tone, TONES } from "@/components/ui/tone";
 import { episodeUrl, runUrl } from "@/lib/episodes/filter";
 import { formatScore, MISSING } from "@/lib/format";
-import type { AttemptTable, FoundTask, TaskEpisode } from "@/lib/tasks/detail";
+import type { AttemptsPage, AttemptTable, FoundTask, TaskEpisode } from "@/lib/tasks/detail";
+import { taskUrl } from "@/lib/tasks/view";
 import { scoreName } from "./figures";
 
 function resultOf({ phase, status, score }: TaskEpisode): [text: string, tone: Tone] {
@@ -80,7 +82,12 @@ function Runs({
   );
 }
 
-export function Attempts({ task, tables }: { task: FoundTask; tables: AttemptTable[] }): ReactNode {
+export function Attempts({
+  task,
+  page,
+  tables,
+  hasNext,
+}: AttemptsPage & { task: FoundTask; page: number }): ReactNode {
   return (
     <Section
       id="episodes"
@@ -91,13 +98,17 @@ export function Attempts({ task, tables }: { task: FoundTask; tables: AttemptTab
         {tables.map((table) => (
           <Runs key={table.key} {...{ task, table }} />
         ))}
-        {tables.length === 0 && (
+        {tables.length === 0 && page === 1 && (
           <EmptyState
             title="No run has this task yet"
             command={`vloc run --suite ${task.suite.name} --baseline keyword`}
           />
         )}
       </div>
+      <Pager
+        {...{ page, hasNext }}
+        hrefOf={(to) => `${taskUrl(task.suite.name, task.key)}?page=${to}#episodes`}
+      />
     </Section>
   );
 }

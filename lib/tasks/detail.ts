@@ -41,23 +41,54 @@ function attemptOf(run: ListedRun, episodes: TaskEpisode[]): Attempt {
   return { run, episodes, score: Number.isNaN(score) ? null : score };
 }
 
-/** Every episode of the task that the viewer may see, in every version of its suite. It reads no step. */
+export interface AttemptsPage {
+  tables: AttemptTable[];
+  hasNext: boolean;
+}
+
+const RUNS_PER_PAGE = 40;
+
+/** Each model's newest run comes first, so that one model's many runs push no other off the first page. */
+async function runIdsInTurn(db: Queries, viewer: Viewer, taskIds: string[]): Promise<string[]> {
+  const runs = await db.run.findMany({
+    where: { AND: [visibleRuns(viewer), { episodes: { some: { taskId: { in: taskIds } } } }] },
+    select: { id: true, modelId: true },
+    orderBy: [{ createdAt: "desc" }, { id: "asc" }],
+  });
+  const turns = new Map<string, number>();
+  return runs
+    .map(({ id, modelId }) => {
+      const turn = turns.get(modelId) ?? 0;
+      turns.set(modelId, turn + 1);
+      return { id, turn };
+    })
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ id }) => id);
+}
+
+/** The episodes of the task that the viewer may see, in every version of its suite. It reads no step. */
 export async function readAttempts(
   db: Queries,
   viewer: Viewer,
   { key, suite }: FoundTask,
-): Promise<AttemptTable[]> {
+  { page = 1, pageSize = RUNS_PER_PAGE } = {},
+): Promise<AttemptsPage> {
+  const versions = await db.task.findMany({
+    where: { key, suite: { name: suite.name } },
+    select: { id: true },
+  });
+  const taskIds = versions.map(({ id }) => id);
+  const allIds = await runIdsInTurn(db, viewer, taskIds);
+  const runIds = allIds.slice((page - 1) * pageSize, page * pageSize);
   const [runs, episodes] = await Promise.all([
-    listRuns(db, { AND: [visibleRuns(viewer), { suite: { name: suite.name } }] }),
+    listRuns(db, { id: { in: runIds } }),
     db.$queryRaw<TaskEpisode[]>`
-      SELECT e.id, "runId", phase::text, part, repeat, status::text, score, "failureClass"
-      FROM "Episode" e JOIN "Task" t ON t.id = e."taskId" JOIN "Suite" s ON s.id = t."suiteId"
-      WHERE s.name = ${suite.name} AND t.key = ${key} ORDER BY phase, part, repeat`,
+      SELECT id, "runId", phase::text, part, repeat, status::text, score, "failureClass" FROM "Episode"
+      WHERE "runId" = ANY(${runIds}) AND "taskId" = ANY(${taskIds}) ORDER BY phase, part, repeat`,
   ]);
   const tables = new Map<string, AttemptTable>();
   for (const run of runs) {
     const own = episodes.filter(({ runId }) => runId === run.id);
-    if (own.length === 0) continue;
     const rules = [
       run.protocol.task?.toUpperCase(),
       formatCountOf(run.taskCount, "task"),
@@ -72,5 +103,8 @@ export async function readAttempts(
     tables.set(run.tableKey, table);
   }
   for (const { attempts } of tables.values()) attempts.sort((a, b) => (b.score ?? -1) - (a.score ?? -1));
-  return [...tables.values()].sort((a, b) => b.attempts.length - a.attempts.length);
+  return {
+    tables: [...tables.values()].sort((a, b) => b.attempts.length - a.attempts.length),
+    hasNext: allIds.length > page * pageSize,
+  };
 }

@@ -29,7 +29,7 @@ async function listed(query: object, viewer = ANONYMOUS) {
 }
 
 async function attempts(key: string, viewer = ANONYMOUS) {
-  const tables = await readAttempts(home.db, viewer, (await findTask(home.db, viewer, suite, key))!);
+  const { tables } = await readAttempts(home.db, viewer, (await findTask(home.db, viewer, suite, key))!);
   return tables.map((table) =>
     table.attempts.map(({ run, score, episodes }) => [run.model.label, score, episodes.length]),
   );
@@ -100,6 +100,23 @@ test("a task has every episode that the viewer may see, table by table", async (
     [["emulated", 1, 1]],
   ]);
   expect((await attempts("mixed", OPERATOR))[0][0]).toEqual(["private", 1, 1]);
+});
+
+test("a task's pages hold each run once, and every model before any model's older run", async () => {
+  await saveSuite(home.db, { name: "paged", benchmark: "vloc", tasks: [task("one")] });
+  const runIds = [];
+  for (const label of ["rare", "busy", "busy", "busy"])
+    runIds.push((await seedRun(home, { suite: "paged", label, answer: () => "none" })).id);
+  const found = (await findTask(home.db, ANONYMOUS, "paged", "one"))!;
+  const pages = [];
+  for (const page of [1, 2]) {
+    const { tables, hasNext } = await readAttempts(home.db, ANONYMOUS, found, { page, pageSize: 2 });
+    pages.push([tables[0].attempts.map(({ run }) => runIds.indexOf(run.id)).sort(), hasNext]);
+  }
+  expect(pages).toEqual([
+    [[0, 3], true],
+    [[1, 2], false],
+  ]);
 });
 
 test("a new version starts without solve rates, and a task that it dropped keeps its page", async () => {

@@ -8,6 +8,7 @@ import { Labels, TaskAudit } from "@/components/tasks/labels";
 import { TaskFacts, Weakness } from "@/components/tasks/task-facts";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
+import { readPageNumber, type SearchParams } from "@/lib/episodes/query";
 import { readTaskAudit } from "@/lib/suites/audit/read";
 import { findTask, type FoundTask, readAttempts } from "@/lib/tasks/detail";
 import { readCodeLinks } from "@/lib/tasks/links";
@@ -15,6 +16,7 @@ import { tasksUrl } from "@/lib/tasks/view";
 
 interface Props {
   params: Promise<{ suite: string; id: string }>;
+  searchParams: Promise<SearchParams>;
 }
 
 const requireTask = cache(async (suite: string, id: string): Promise<FoundTask> => {
@@ -28,14 +30,15 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
   return { title: `${task.key} · ${task.suite.name}` };
 }
 
-export default async function TaskPage({ params }: Props): Promise<ReactNode> {
+export default async function TaskPage({ params, searchParams }: Props): Promise<ReactNode> {
   const { suite, id } = await params;
   const task = await requireTask(suite, id);
   const { db } = await getStore();
-  const [links, audit, tables] = await Promise.all([
+  const page = readPageNumber(await searchParams);
+  const [links, audit, attempts] = await Promise.all([
     readCodeLinks(db, task),
     readTaskAudit(db, task),
-    readAttempts(db, await getViewer(), task),
+    readAttempts(db, await getViewer(), task, { page }),
   ]);
   return (
     <>
@@ -62,7 +65,7 @@ export default async function TaskPage({ params }: Props): Promise<ReactNode> {
         <Labels task={task} />
         <TaskAudit task={task} audit={audit} />
       </div>
-      <Attempts task={task} tables={tables} />
+      <Attempts task={task} page={page} {...attempts} />
     </>
   );
 }
