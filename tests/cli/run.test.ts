@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { isProbe, MOCK_MODEL_ID } from "../support/mock-model";
 import { hasDocker } from "../support/needs";
 import { folderOf, readFolder, scripted, SCRIPTED_TOTALS, serve, TASKS } from "../support/results";
+import { eventually } from "../support/searching-model";
 import { seedSuite, writeSuiteFiles } from "../support/suite";
 import { useHome } from "../support/use-home";
 
@@ -118,15 +119,17 @@ test.for(["SIGINT", "SIGKILL"] as const)(
   "after %s, a resume asks for no stored turn again",
   async (signal) => {
     let interrupt = true;
-    const model = await serve((request) => {
+    const folder = join(home.folder, signal);
+    const model = await serve(async (request) => {
       if (!interrupt || !request.user.includes("CWE-22") || request.turn < 2) return scripted(request);
       interrupt = false;
+      // The episode before is scored and written while this one is played, and before the run ends.
+      await eventually(() => existsSync(join(folder, "xss_phase_b.json")));
       return { handle: () => void running.kill(signal) };
     });
     const flags = ["--sandbox", "embedded", "--workers", "1", "--label", signal, "--output-dir", signal];
     const running = run(model.url, ...flags);
     const stopped = await running;
-    expect(Object.keys(await readFolder(join(home.folder, signal)))).toContain("xss_phase_b.json");
 
     let resumed;
     if (signal === "SIGINT") {
@@ -136,6 +139,8 @@ test.for(["SIGINT", "SIGKILL"] as const)(
     } else resumed = await run(model.url, ...flags, "--resume", "--json");
     expect(resumed.exitCode, resumed.stderr).toBe(0);
     expectScriptedTotals(JSON.parse(resumed.stdout));
+    // A kill in the middle of a write may leave its temporary file.
+    expect(Object.keys(await readFolder(folder)).filter((name) => name.endsWith(".json"))).toHaveLength(14);
     // An undisturbed run asks for 22 turns; the one that was cut off had no reply.
     expect(model.requests.filter((request) => !isProbe(request))).toHaveLength(23);
     expect(await home.db.run.count({ where: { model: { label: signal } } })).toBe(1);
