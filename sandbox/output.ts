@@ -10,10 +10,12 @@ export type Output = Pick<CommandResult, "output" | "totalChars">;
 
 /** The first `maxChars` code points of a text, and how many it has. */
 export function cutText(text: string, maxChars: number): Output {
+  const totalChars = text.replace(/[\u{10000}-\u{10FFFF}]/gu, " ").length;
+  if (totalChars === text.length) return { output: text.slice(0, maxChars), totalChars };
   const output = Array.from(text.slice(0, 2 * maxChars))
     .slice(0, maxChars)
     .join("");
-  return { output, totalChars: text.replace(/[\u{10000}-\u{10FFFF}]/gu, " ").length };
+  return { output, totalChars };
 }
 
 /** Keeps the start of a byte stream as text, and only counts the rest. */

@@ -17,10 +17,10 @@ export function unwrapArguments(
   given: JsonObject,
   tool: ToolDefinition | undefined,
 ): Record<string, unknown> {
-  const declared = declaredTypesSchema.parse(tool?.parameters.properties);
   const unwrap = (name: string, value: unknown): unknown => {
     const decoded = typeof value === "string" ? tryParseJson(value) : null;
     if (typeof decoded !== "object" || decoded === null) return value;
+    const declared = declaredTypesSchema.parse(tool?.parameters.properties);
     return declared[name]?.type === (Array.isArray(decoded) ? "array" : "object") ? storable(decoded) : value;
   };
   return Object.fromEntries(Object.entries(given).map(([name, value]) => [name, unwrap(name, value)]));

@@ -7,7 +7,7 @@ import { smallerOutputLimit } from "./context-room";
 import { FAILURES, RequestFailure } from "./failure";
 import { send } from "./http";
 import { outputLimit } from "./parameters";
-import { makeScrubber } from "./scrub";
+import { makeScrubber, type Scrubber } from "./scrub";
 import { EndpointError, type EndpointAccess, type EndpointConfig, type Query } from "./types";
 import { wireOf } from "./wires";
 
@@ -39,6 +39,15 @@ export class RequestError extends EndpointError {
   }
 }
 
+const scrubbers = new WeakMap<EndpointAccess, Scrubber>();
+
+function scrubberFor(access: EndpointAccess): Scrubber {
+  const scrubber =
+    scrubbers.get(access) ?? makeScrubber({ ...access, baseUrl: normalizeBaseUrl(access.baseUrl) });
+  scrubbers.set(access, scrubber);
+  return scrubber;
+}
+
 async function requestOnce(
   config: EndpointConfig,
   access: EndpointAccess,
@@ -46,7 +55,7 @@ async function requestOnce(
   timeoutMs: number,
 ): Promise<Reply> {
   const wire = wireOf(config.runner);
-  const scrub = makeScrubber({ ...access, baseUrl: normalizeBaseUrl(access.baseUrl) });
+  const scrub = scrubberFor(access);
   const body = {
     model: config.model_id,
     ...wire.conversation(query.prompt, query.steps),

@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { inflateRawSync } from "node:zlib";
+import { constants, inflateRawSync } from "node:zlib";
 import yauzl from "yauzl";
 import { isInsidePath, MAX_SNAPSHOT_FILES, type ArchiveFile } from "./files";
 
@@ -105,7 +105,9 @@ function smallReader(descriptor: number, entry: yauzl.Entry): ArchiveFile["read"
 
 function inflate(stored: Buffer, size: number): Buffer | null {
   try {
-    return inflateRawSync(stored, { maxOutputLength: size + 1 });
+    // One chunk, so that nothing is copied afterwards.
+    const chunkSize = Math.max(size + 1, constants.Z_MIN_CHUNK);
+    return inflateRawSync(stored, { chunkSize, maxOutputLength: size + 1 });
   } catch {
     return null;
   }

@@ -1,4 +1,13 @@
-import { chmodSync, closeSync, mkdirSync, openSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  fchmodSync,
+  futimesSync,
+  mkdirSync,
+  openSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import type { ArchiveFile } from "./files";
 
@@ -29,15 +38,14 @@ export async function unpack(
     const descriptor = openSync(path, "w");
     try {
       for await (const chunk of file.read()) writeFileSync(descriptor, chunk);
+      fchmodSync(descriptor, 0o644);
+      futimesSync(descriptor, MODIFIED_AT, MODIFIED_AT);
     } finally {
       closeSync(descriptor);
     }
-    finish(path, 0o644);
   }
-  for (const folder of folders) finish(folder, 0o755);
-}
-
-function finish(path: string, mode: number): void {
-  chmodSync(path, mode);
-  utimesSync(path, MODIFIED_AT, MODIFIED_AT);
+  for (const folder of folders) {
+    chmodSync(folder, 0o755);
+    utimesSync(folder, MODIFIED_AT, MODIFIED_AT);
+  }
 }

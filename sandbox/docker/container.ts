@@ -64,16 +64,27 @@ function createOptions({ image, source, limits }: ContainerPlan): Docker.Contain
   };
 }
 
+/** An idle supervisor exits when its stdin closes, which costs the engine less than a kill. */
+const EXIT_GRACE_MS = 2000;
+
+async function awaitRemoval(container: Docker.Container): Promise<void> {
+  try {
+    await container.wait({ condition: "removed", abortSignal: AbortSignal.timeout(EXIT_GRACE_MS) });
+  } catch {
+    // The engine may be removing it already, or be gone. The request then fails, to no harm.
+    await container
+      .remove({ force: true, v: true, ...inTime() })
+      .catch(() => container.wait({ condition: "removed", ...inTime() }))
+      .catch(() => {});
+  }
+}
+
 export async function launchContainer(docker: Docker, plan: ContainerPlan): Promise<Container> {
   let container: Docker.Container | undefined;
   let stream: Duplex | undefined;
   async function remove(): Promise<void> {
     stream?.destroy();
-    // The engine may be removing it already, or be gone. The request then fails, to no harm.
-    await container
-      ?.remove({ force: true, v: true, ...inTime() })
-      .catch(() => container?.wait({ condition: "removed", ...inTime() }))
-      .catch(() => {});
+    if (container) await awaitRemoval(container);
   }
 
   try {

@@ -2,7 +2,6 @@
 import { z } from "zod";
 import { callId, parseArguments } from "@/lib/agent/arguments";
 import {
-  jsonObjectSchema,
   type JsonObject,
   type Prompt,
   type Reply,
@@ -76,6 +75,8 @@ export function tidyCalls(
 
 /** Always a JSON object: anything else in the history makes vLLM and llama.cpp fail every later turn. */
 export function historyArguments(call: ToolCall): string {
-  const isObject = jsonObjectSchema.safeParse(tryParseJson(call.arguments)).success;
+  // Not a schema, because this runs for every earlier call in every turn.
+  const value = tryParseJson(call.arguments);
+  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
   return isObject ? call.arguments : JSON.stringify(parseArguments(call.arguments) ?? {});
 }

@@ -134,7 +134,7 @@ async function play(playing: Playing, brief: Brief, tree: Tree): Promise<Ending>
       signal,
       async saveStep(step) {
         await writer.save(step);
-        steps[step.number - 1] = structuredClone(step);
+        steps[step.number - 1] = step;
       },
     });
   } finally {
