@@ -7,6 +7,7 @@ import { execa } from "execa";
 import { z } from "zod";
 import { print, printTable } from "@/cli/output";
 import { withProgressBar } from "@/cli/progress-bar";
+import { databaseBytes } from "@/lib/db/health";
 import type { Store } from "@/lib/db/types";
 import { formatPercent } from "@/lib/format";
 import { packagePath } from "@/sandbox/package-root";
@@ -61,16 +62,9 @@ async function watchWorker({ db }: Store, env: Record<string, string>, runId: st
   printTable(["Episodes", "Resident", "Peak", `Peak of ${LIMIT_MB} MB`], [...rows.values()]);
 }
 
-async function databaseKilobytes({ pool }: Store): Promise<number> {
-  const { rows } = await pool.query<{ bytes: string }>(
-    "SELECT pg_database_size(current_database()) AS bytes",
-  );
-  return Number(rows[0]?.bytes) / 1024;
-}
-
 await withScratchStore("server", async (store, env) => {
   const workload = await makeWorkload(store, SMALL_PACKAGE, TASKS);
-  const before = await databaseKilobytes(store);
+  const before = await databaseBytes(store.db);
   await withScriptedModel(
     SMALL_PACKAGE,
     () => {},
@@ -97,6 +91,6 @@ await withScratchStore("server", async (store, env) => {
     },
   );
   print(
-    `The database grew by ${(((await databaseKilobytes(store)) - before) / total).toFixed(0)} KB an episode.`,
+    `The database grew by ${(((await databaseBytes(store.db)) - before) / 1024 / total).toFixed(0)} KB an episode.`,
   );
 });

@@ -19,7 +19,7 @@ export function RunsTable({ runs, page }: { runs: AdminRun[]; page: number }): R
     <Section
       id="runs"
       title="Runs"
-      description={`Unfinished runs first. Correct but unseen: ${UNSEEN_MEANING}`}
+      description={`Unfinished runs first. ${UNSEEN_MEANING}`}
       actions={<PageLinks name="runs" page={page} rows={runs.length} />}
     >
       {runs.length === 0 ? (

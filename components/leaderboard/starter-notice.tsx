@@ -45,7 +45,7 @@ export function StarterNotice({ status, board }: { status: StarterStatus; board:
   if (state === "off" || board.suite.name === STARTER_SUITE || board.table?.runs.length) return null;
   return (
     <Notice className="mb-3">
-      Nothing has been run on this suite here. For intervals, slices and traces, see{" "}
+      No model has run this whole suite here. For intervals, slices and traces, see{" "}
       <Link href={boardUrl({ suite: STARTER_SUITE })} className="link">
         the baselines on the starter suite
       </Link>

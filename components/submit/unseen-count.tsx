@@ -4,7 +4,7 @@ import { formatCount, MISSING } from "@/lib/format";
 import type { Unseen } from "@/lib/submissions/unseen";
 
 export const UNSEEN_MEANING =
-  "Of the episodes that named a correct file, those where no command had shown it: a guess, a memory or a looked-up label.";
+  "“Correct but unseen” counts the episodes that named a correct file which no command had shown: a guess, a memory or a looked-up label.";
 
 export function UnseenCount({ unseen }: { unseen: Unseen | undefined }): ReactNode {
   if (!unseen?.correct) return MISSING;

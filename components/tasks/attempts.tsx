@@ -6,7 +6,7 @@ import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { Cell, HeaderCell, Row, Table, TableHead } from "@/components/ui/table";
 import { type Tone, TONES } from "@/components/ui/tone";
-import { episodeUrl, runUrl } from "@/lib/episodes/filter";
+import { episodeUrl, queryOf, runUrl } from "@/lib/episodes/filter";
 import { formatScore, MISSING } from "@/lib/format";
 import type { AttemptsPage, AttemptTable, FoundTask, TaskEpisode } from "@/lib/tasks/detail";
 import { taskUrl } from "@/lib/tasks/view";
@@ -107,7 +107,7 @@ export function Attempts({
       </div>
       <Pager
         {...{ page, hasNext }}
-        hrefOf={(to) => `${taskUrl(task.suite.name, task.key)}?page=${to}#episodes`}
+        hrefOf={(to) => `${taskUrl(task.suite.name, task.key)}${queryOf({ page: to })}#episodes`}
       />
     </Section>
   );

@@ -1,4 +1,5 @@
 // What /admin shows.
+import { databaseBytes } from "@/lib/db/health";
 import type { AuditEvent, Db, Submission, Worker } from "@/lib/db/types";
 import type { NamedRun } from "@/lib/runs/read";
 import { liveWorkers } from "@/lib/runs/workers";
@@ -52,9 +53,6 @@ export async function readCapacity(db: Db): Promise<Capacity> {
     select: { workerId: true },
   });
   const waiting = await db.episode.count({ where: { status: { in: ["pending", "queued"] }, run: shared } });
-  const [size] = await db.$queryRaw<
-    [{ bytes: number }]
-  >`SELECT pg_database_size(current_database())::float8 AS bytes`;
   const workers = (await liveWorkers(db)).map((worker) => ({
     ...worker,
     busy: running.filter(({ workerId }) => workerId === worker.id).length,
@@ -62,6 +60,6 @@ export async function readCapacity(db: Db): Promise<Capacity> {
   return {
     workers,
     queue: { running: running.length, waiting, runs: await db.run.count({ where: shared }) },
-    databaseBytes: size.bytes,
+    databaseBytes: await databaseBytes(db),
   };
 }

@@ -1,13 +1,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
+import { archivePaths } from "@/lib/snapshots/archive";
 import { acquireTree } from "@/lib/snapshots/cache";
+import { ensureSnapshots } from "@/lib/snapshots/fetch";
 import { readFileIndex, readKeptFile, readPatch } from "@/lib/snapshots/read";
 import { startFileServer } from "@/tests/support/file-server";
 import { makeRepository } from "@/tests/support/git";
 import { draftOf, seedSuite, writeSuiteFiles } from "@/tests/support/suite";
 import { useHome } from "@/tests/support/use-home";
 import { zipOf } from "@/tests/support/zip";
+import { auditFetched } from "./audit/run";
 import { readTasks } from "./each-task";
 import { findSuite } from "./find";
 import { PINNED_MANIFEST } from "./manifest/reference";
@@ -69,6 +72,23 @@ test("vloc-bench comes from the pinned manifest, each snapshot once, and the res
   expect(await syncSuite(home.store, "vloc-bench", { only: ["now"] })).toMatchObject({ changed: false });
   expect(github.requests.filter((path) => path.endsWith(".zip"))).toHaveLength(2);
   expect(await unpacked(later.vulnerable.id)).toBe("later\nbad\nend\n");
+});
+
+test("tasks that a run fetched are audited afterwards, and a damaged one stops no other", async () => {
+  const tasks = ["damaged", "fetched", "untouched"].map((key) => ({
+    ...taskNamed(key),
+    labels: ["a.js", "gone.js"],
+  }));
+  const files = await writeSuiteFiles(join(home.folder, "lazy"), tasks);
+  const { suite } = await syncSuite(home.store, "lazy", { ...files, snapshots: false });
+  const [damaged, fetched] = await readTasks(home.db, suite);
+  for (const task of [damaged, fetched]) await ensureSnapshots(home.store, task);
+  writeFileSync(archivePaths(home.home, damaged.patchedSnapshotId).zip, "not a zip");
+
+  expect(await auditFetched(home.store)).toMatchObject([{ task_id: "damaged" }]);
+  expect(await home.db.taskAudit.findMany({ where: { task: { suiteId: suite.id } } })).toMatchObject([
+    { taskId: fetched.id, findings: [{ kind: "label_missing" }] },
+  ]);
 });
 
 test.each(["bare", "checked-out"])("a %s mirror stands in for GitHub", async (key) => {

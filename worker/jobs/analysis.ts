@@ -1,27 +1,7 @@
 import { measureSnapshots } from "@/lib/stored-analysis/measure";
 import { refreshAnalyses } from "@/lib/stored-analysis/refresh";
+import { coalesced } from "../coalesced";
 import type { JobContext, JobGroup } from "../job-group";
-
-type Work = (context: JobContext) => Promise<void>;
-
-/** A call during the work returns at once and earns one more round, so a burst of ended runs holds one slot. */
-function coalesced(work: Work): Work {
-  const rounds = new WeakMap<JobContext, { isWanted: boolean }>();
-  return async (context) => {
-    const running = rounds.get(context);
-    if (running) return void (running.isWanted = true);
-    const round = { isWanted: true };
-    rounds.set(context, round);
-    try {
-      while (round.isWanted) {
-        round.isWanted = false;
-        await work(context);
-      }
-    } finally {
-      rounds.delete(context);
-    }
-  };
-}
 
 const refresh = coalesced(async ({ store, log, signal }) => {
   for (const table of await refreshAnalyses(store.db, signal)) log.info({ table }, "analysis refreshed");

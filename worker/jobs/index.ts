@@ -1,7 +1,14 @@
 import type { JobGroup } from "../job-group";
 import { analysisJobs } from "./analysis";
+import { auditJobs } from "./audit";
 import { reviewJobs } from "./review";
 import { starterJobs } from "./starter";
 import { submissionJobs } from "./submissions";
 
-export const JOB_GROUPS: readonly JobGroup[] = [starterJobs, submissionJobs, reviewJobs, analysisJobs];
+export const JOB_GROUPS: readonly JobGroup[] = [
+  starterJobs,
+  submissionJobs,
+  reviewJobs,
+  analysisJobs,
+  auditJobs,
+];

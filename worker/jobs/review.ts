@@ -11,8 +11,9 @@ export const reviewJobs: JobGroup = {
   handlers: {
     async [REVIEW_JOB]({ store, log, sandboxes, signal }, payload) {
       const { id } = payloadSchema.parse(payload);
-      // Replaying real commands in the emulator would accuse an honest run.
-      const sandbox = sandboxes.find((kind) => kind !== "embedded");
+      // Replaying real commands in the emulator would accuse an honest run. Of several real ones, the first that opens is used.
+      const real = sandboxes.filter((kind) => kind !== "embedded");
+      const sandbox = real.length === 1 ? real[0] : undefined;
       const cause = await carryOutReview(store, id, { signal, sandbox });
       if (cause !== null) log.warn({ review: id, cause }, "review not finished");
     },

@@ -1,4 +1,5 @@
 import type { Store, Suite } from "@/lib/db/types";
+import { messageOf } from "@/lib/errors";
 import { ensureSnapshots } from "@/lib/snapshots/fetch";
 import {
   eachTask,
@@ -30,4 +31,19 @@ export async function auditSuite(
     await auditSnapshots(store, task);
   });
   return { ...(await readAudit(store.db, suite.id)), failures };
+}
+
+/** A sync audits what it fetches; this audits what runs fetched. One at a time, to spare a worker's memory. */
+export async function auditFetched(store: Store, signal?: AbortSignal): Promise<TaskFailure[]> {
+  const unaudited = await store.db.task.findMany({
+    where: { audit: null, vulnerableSnapshot: { indexedAt: { not: null } } },
+  });
+  const failures: TaskFailure[] = [];
+  for (const task of unaudited.filter((each) => hasSnapshots(store.home, each))) {
+    signal?.throwIfAborted();
+    await auditSnapshots(store, task).catch((error: unknown) => {
+      failures.push({ task_id: task.key, message: messageOf(error) });
+    });
+  }
+  return failures;
 }

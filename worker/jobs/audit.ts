@@ -1,0 +1,9 @@
+import { auditFetched } from "@/lib/suites/audit/run";
+import { coalesced } from "../coalesced";
+import type { JobGroup } from "../job-group";
+
+const audit = coalesced(async ({ store, log, signal }) => {
+  for (const failure of await auditFetched(store, signal)) log.warn(failure, "task could not be audited");
+});
+
+export const auditJobs: JobGroup = { onRunEnded: audit, upkeep: audit };
