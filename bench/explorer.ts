@@ -1,6 +1,6 @@
 // How fast the replay opens, steps and scrolls with very long outputs, and how fast a 50,000-file tree answers.
 // Usage: npm run bench explorer
-import { chromium, type Page } from "@playwright/test";
+import { chromium } from "@playwright/test";
 import { median } from "simple-statistics";
 import { print } from "@/cli/output";
 import { formatCount } from "@/lib/format";
@@ -11,6 +11,7 @@ import { PARSER_TASK, stepsOf } from "@/tests/support/parser-task";
 import { startSite } from "@/tests/support/site";
 import { seedSuite } from "@/tests/support/suite";
 import { seedTracedRun } from "@/tests/support/traced-run";
+import { frameTimes } from "./support/frame-times";
 
 const FILES = Array.from({ length: 50_000 }, (_, n) => `src/part${n % 250}/file${n}.js`);
 const searchOutput = (step: number): string =>
@@ -31,23 +32,6 @@ async function timeEach(count: number, work: () => Promise<unknown>): Promise<nu
     times.push(performance.now() - start);
   }
   return times;
-}
-
-/** From each action to the end of the frame that shows it. As text, because tsx rewrites functions. */
-function frameTimes(page: Page, count: number, action: string): Promise<number[]> {
-  return page.evaluate(`(async () => {
-    const times = [];
-    for (let round = 0; round < ${count}; round++) {
-      await new Promise(requestAnimationFrame);
-      await new Promise(setTimeout);
-      const start = performance.now();
-      ${action};
-      await new Promise(requestAnimationFrame);
-      await new Promise(setTimeout);
-      times.push(performance.now() - start);
-    }
-    return times;
-  })()`);
 }
 
 const NEXT_STEP = `document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "j", bubbles: true }))`;

@@ -6,6 +6,7 @@ import { note, print, printTable } from "@/cli/output";
 import { formatCount } from "@/lib/format";
 import { makeHome, type TestHome } from "@/tests/support/home";
 import { startSite } from "@/tests/support/site";
+import { scrollGrid } from "./site/grid";
 import { readDuringSweep } from "./site/readers";
 import { scriptKilobytes, timePair, timeRequest } from "./site/timing";
 import { addEarlierRun, addModel, runId, settleVolume, startVolume } from "./site/volume";
@@ -100,6 +101,12 @@ try {
   );
   print(
     `The leaderboard loads ${(await scriptKilobytes(subject)).toFixed(0)} KB of gzipped scripts before its charts (≤ 200).`,
+  );
+
+  const compared = MODELS.slice(0, 30).map((model) => runId(model));
+  const frames = quantile(await scrollGrid(subject, compared), [0.5, 0.95]).map((ms) => ms.toFixed(0));
+  print(
+    `Scrolling a grid of ${compared.length} runs: ${frames[0]} ms to the next frame (95th percentile ${frames[1]} ms).`,
   );
 
   note(`Sending ${READERS} readers during a sweep…`);

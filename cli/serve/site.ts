@@ -13,6 +13,18 @@ export interface Site {
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
+/** Next answers 500 to a path with a broken escape, as in a link that was cut short. Taken literally, it is a 404. */
+function decodable(url: string): string {
+  return url.replace(/^[^?]*/, (path) => {
+    try {
+      decodeURIComponent(path);
+      return path;
+    } catch {
+      return path.replaceAll("%", "%25");
+    }
+  });
+}
+
 /** Takes the port first: that it is in use should be the first thing said, not the last. */
 export async function reserveSite(host: string, port: number, dev: boolean): Promise<Site> {
   if (!dev && !existsSync(packagePath(".next", "BUILD_ID"))) {
@@ -24,6 +36,7 @@ export async function reserveSite(host: string, port: number, dev: boolean): Pro
     // Next fills this in only when it is absent, which would let a client choose its own rate-limit key.
     const hops = [request.headers["x-forwarded-for"] ?? [], request.socket.remoteAddress ?? []].flat();
     request.headers["x-forwarded-for"] = hops.join(", ");
+    request.url &&= decodable(request.url);
     void handler.then((handle) => handle(request, response));
   });
   const address = await listenOn(server, host, port);

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { withStore } from "@/lib/db/prepare";
 import { formatCountOf } from "@/lib/format";
-import { findingTitle, type Audit } from "@/lib/suites/audit/read";
+import { groupBy } from "@/lib/group";
+import { findingTitle, type Audit, type Finding } from "@/lib/suites/audit/read";
 import { auditSuite, type AuditOptions } from "@/lib/suites/audit/run";
 import { findSuite } from "@/lib/suites/find";
 import { withExample } from "../flags";
@@ -52,13 +53,12 @@ function printAudit({ findings, tasks, distinctProblems }: Audit): void {
     print(
       `${findingTitle(kind)} (${kind}): ${formatCountOf(new Set(ofKind.flatMap(({ task_ids }) => task_ids)).size, "task")}`,
     );
-    for (const {
-      task_ids: [key = ""],
-      message,
-    } of ofKind) {
-      print(
-        `  ${key}  ${message}${kind === "label_missing" ? ` Best reachable F1: ${bestF1.get(key)}.` : ""}`,
-      );
+    const describe = ({ task_ids: [key = ""], message }: Finding): string =>
+      kind === "label_missing" ? `${message} Best reachable F1: ${bestF1.get(key)}.` : message;
+    for (const [message, alike] of groupBy(ofKind, describe)) {
+      const keys = alike.map(({ task_ids }) => task_ids[0]).join(", ");
+      // A duplicate's message names its tasks.
+      print(kind === "duplicate" ? `  ${message}` : `  ${keys}  ${message}`);
     }
     print("");
   }

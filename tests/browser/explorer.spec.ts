@@ -257,6 +257,8 @@ test("unknown ids and foreign paths are 404, and a bad query is 400", async ({ r
   const statuses = {
     "/episodes/nope": 404,
     "/episodes/%00": 404,
+    "/episodes/%E0%A4%A": 404,
+    "/api/v1/runs/100%": 404,
     "/runs/nope": 404,
     [`${episode}/beside/nope`]: 404,
     [`${episode}/file?path=../parse.js`]: 404,
