@@ -12,6 +12,11 @@ const KINDS = {
 
 export type ErrorCode = keyof typeof KINDS;
 
+/** A registry's or a mirror's address may hold a password, and a failed fetch is explained on public pages. */
+function withoutCredentials(message: string): string {
+  return message.replace(/(https?:\/\/)[^\s/?#]*@/gi, "$1");
+}
+
 /** A failure that the user can act on. Its message names the cause and the fix, and is shown as it is. */
 export class VlocError extends Error {
   override name = "VlocError";
@@ -23,12 +28,12 @@ export class VlocError extends Error {
     message: string,
     options?: ErrorOptions,
   ) {
-    super(message, options);
+    super(withoutCredentials(message), options);
     this.exitCode = KINDS[code].exitCode;
     this.httpStatus = KINDS[code].httpStatus;
   }
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return withoutCredentials(error instanceof Error ? error.message : String(error));
 }

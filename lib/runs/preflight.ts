@@ -78,14 +78,14 @@ async function fetchSnapshots(
   store: Store,
   { episodes, signal, onProgress }: PreflightOptions,
 ): Promise<void> {
-  const wanted = [...new Map(episodes.map(({ snapshotId, task }) => [snapshotId, task.key]))];
+  const wanted = [...new Set(episodes.map(({ snapshotId }) => snapshotId))];
   const failures: string[] = [];
   let done = 0;
-  await pLimit(PARALLEL_FETCHES).map(wanted, async ([snapshotId, key]) => {
+  await pLimit(PARALLEL_FETCHES).map(wanted, async (snapshotId) => {
     // A few failures show the cause; waiting for a thousand of them would not.
     if (failures.length > 5 || signal?.aborted) return;
     await ensureSnapshot(store, snapshotId, signal).catch((error: unknown) =>
-      failures.push(`${key}: ${messageOf(error)}`),
+      failures.push(messageOf(error)),
     );
     onProgress?.({ done: ++done, total: wanted.length, note: "snapshots" });
   });
