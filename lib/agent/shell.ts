@@ -5,13 +5,19 @@ export interface SimpleCommand {
   words: string[];
   /** Whether it reads the output of the command before it. */
   piped: boolean;
+  /** Whether it follows `||`, and so may not have run. */
+  isFallback: boolean;
 }
+
+/** Parsing takes time in the square of the depth. */
+const MAX_BRACKETS = 1000;
 
 /**
  * Every node of a command line's syntax tree, in source order. A broken line gives what can be read of it,
- * and one nested deeper than the stack, as a model in a loop writes it, gives nothing.
+ * and one with endless nesting, as a model in a loop writes it, gives nothing.
  */
 export function syntaxNodes(commandLine: string): SyntaxNode[] {
+  if ((commandLine.match(/[({[]/g)?.length ?? 0) > MAX_BRACKETS) return [];
   const nodes: SyntaxNode[] = [];
   const visit = (node: SyntaxNode): void => {
     nodes.push(node);
@@ -30,6 +36,9 @@ export function syntaxNodes(commandLine: string): SyntaxNode[] {
 export function simpleCommands(commandLine: string): SimpleCommand[] {
   const nodes = syntaxNodes(commandLine);
   const piped = new Set(nodes.flatMap((node) => (node.type === "Pipeline" ? node.commands.slice(1) : [])));
+  const fallbacks = nodes.flatMap((node) =>
+    node.type === "AndOr" ? node.commands.filter((_, at) => node.operators[at - 1] === "||") : [],
+  );
   return nodes
     .filter((node) => node.type === "Command")
     .map((command) => ({
@@ -37,5 +46,6 @@ export function simpleCommands(commandLine: string): SimpleCommand[] {
         .flat()
         .map((word) => (word.type === "Word" ? word.value : word.text)),
       piped: piped.has(command),
+      isFallback: fallbacks.some(({ pos, end }) => pos <= command.pos && command.end <= end),
     }));
 }

@@ -35,10 +35,13 @@ export function repeatsOf(steps: readonly Step[]): Map<ToolResult, number> {
   return repeats;
 }
 
-/** Status 1 alone may only mean that a search found nothing, and imported traces have no status at all. */
+/** A search that found nothing exits 1, and 123 under `xargs`. */
+const MAYBE_NO_MATCH = [1, 123];
+
+/** A pipeline has its last program's status, so 0 may hide a failure, and imported traces have no status at all. */
 export function hasFailed({ kind, exit_code, content }: ToolResult): boolean {
-  if (kind !== "output" || exit_code === 0) return false;
-  if (exit_code !== null && exit_code > 1) return true;
+  if (kind !== "output") return false;
+  if (exit_code && !MAYBE_NO_MATCH.includes(exit_code)) return true;
   const output = splitOutput(content);
-  return output.complaints.length > 0 && (exit_code === 1 || isBlank(output));
+  return output.complaints.length > 0 && (Boolean(exit_code) || isBlank(output));
 }

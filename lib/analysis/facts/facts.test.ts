@@ -52,6 +52,15 @@ describe("traceFacts", () => {
     expect(factsOf(manifest, ["index.js"], { filePaths }).unseen_files).toEqual(["index.js"]);
   });
 
+  test("a line that any file may have does not credit the label", () => {
+    const other = "'use strict';\nexports.merge = Object.assign;\n";
+    for (const command of [
+      "grep -n eval lib/parse.js; cat lib/util.js",
+      "cat lib/util.js || cat lib/parse.js",
+    ])
+      expect(factsOf([[command, other]]).reach, command).toBe("none");
+  });
+
   test("a rejected command shows nothing", () => {
     const rejected = { command: CAT[0], kind: "rejected", content: "ERROR: Command rejected — lib/parse.js" };
     expect(factsOf([rejected]).reach).toBe("none");
@@ -116,6 +125,9 @@ describe("traceFacts", () => {
 test.for([
   [{ exit_code: 1, content: "(no output)" }, false],
   [{ exit_code: 1, content: "cat: a: No such file or directory" }, true],
+  [{ exit_code: 123, content: "(no output)" }, false],
+  [{ exit_code: 0, content: "cat: a: No such file or directory" }, true],
+  [{ exit_code: null, content: "regex parse error:\n    eval(\n        ^\nerror: unclosed group" }, true],
   [{ exit_code: 2, content: "regex parse error" }, true],
   [{ exit_code: null, content: "cat: a: No such file or directory\n[3 tool-calls remaining]" }, true],
   [{ exit_code: null, content: "a.js:1:x\ngrep: b: Permission denied" }, false],

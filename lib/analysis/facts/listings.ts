@@ -37,7 +37,7 @@ export function pathSightings({ repository, directory, lines }: Listing): Sighti
 }
 
 const LONG_FORMAT =
-  /^-[-rwxsStT]{9}.*? (?:[A-Z][a-z]{2} +\d+ +(?:\d\d:\d\d|\d{4})|[\d-]{10} \d\d:\d\d) +(.+)$/;
+  /^-[-rwxsStT]{9}.*? (?:[A-Z][a-z]{2} +\d+ +(?:\d\d:\d\d|\d{4})|[\d-]{10} \d\d:\d\d) +(.+)$/s;
 
 /** `ls` prints bare names, which mean a file only together with the directory being listed. */
 export function lsSightings({ repository, directory, args, lines }: Listing): Sighting[] {
@@ -58,7 +58,7 @@ export function lsSightings({ repository, directory, args, lines }: Listing): Si
   });
 }
 
-const BRANCH = /^((?:[│|\s]\s{3})*)(?:├──|└──|\|--|`--) (?:\[[^\]]*\]\s+)?(.+?)[/*]?$/;
+const BRANCH = /^((?:[│|\s]\s{3})*)(?:├──|└──|\|--|`--) (?:\[[^\]]*\]\s+)?(.+?)[/*]?$/s;
 const INDENT_WIDTH = 4;
 
 /** In the C locale `tree` puts a backslash before a space, and writes bytes past ASCII in octal. */

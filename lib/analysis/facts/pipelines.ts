@@ -13,6 +13,8 @@ export interface Pipeline {
   /** The working directory, from the repository's root. */
   directory: string;
   stages: Stage[];
+  /** It follows `||`, and so may not have run. */
+  isFallback: boolean;
 }
 
 const XARGS_VALUE_FLAG = /^-[aEILnPsd]$/;
@@ -38,13 +40,13 @@ function stagesOf(words: readonly string[]): Stage[] {
 export function pipelinesOf(command: string, complaints: readonly string[] = []): Pipeline[] {
   const pipelines: Pipeline[] = [];
   let directory = "";
-  for (const { words, piped } of simpleCommands(command)) {
+  for (const { words, piped, isFallback } of simpleCommands(command)) {
     const [program, target = "/"] = words;
     if (program === "cd") {
       const failed = complaints.some((complaint) => complaint.includes(`cd: ${target}: `));
       if (!failed) directory = resolvePath(directory, target);
     } else if (piped) pipelines.at(-1)?.stages.push(...stagesOf(words));
-    else pipelines.push({ directory, stages: stagesOf(words) });
+    else pipelines.push({ directory, stages: stagesOf(words), isFallback });
   }
   return pipelines;
 }

@@ -15,9 +15,14 @@ function linesOf(content: string): string[] {
 function anchors(lines: readonly string[], quotes: readonly Quote[]): (number | null)[] {
   const unique = new Map<string, number | null>();
   lines.forEach((line, index) => unique.set(line, unique.has(line) || line === "" ? null : index + 1));
-  return quotes.map(({ number, text }) =>
-    number !== null && lines[number - 1] === text.trim() ? number : (unique.get(text.trim()) ?? null),
-  );
+  return quotes.map((quote) => agreedNumber(lines, quote) ?? unique.get(quote.text.trim()) ?? null);
+}
+
+/** The number that was printed with a line, in any manner (awk's `print NR, $0`), if the file has it there. */
+function agreedNumber(lines: readonly string[], { number, text }: Quote): number | null {
+  const [prefix = "", digits] = number === null ? (/^\s*(\d+)\s*[:| ]/.exec(text) ?? []) : [];
+  const at = number ?? Number(digits);
+  return lines[at - 1] === text.slice(prefix.length).trim() ? at : null;
 }
 
 /** Without the file's text, only printed numbers can be used. A line that was cut short was not shown. */
@@ -49,4 +54,12 @@ export function quotesFile(content: string, quotes: readonly Quote[], enough = T
   const telling = new Set(linesOf(content).filter(isTelling));
   const quoted = new Set(quotes.map(({ text }) => text.trim()).filter((text) => telling.has(text)));
   return quoted.size > 0 && quoted.size >= Math.min(enough, telling.size);
+}
+
+/** Whether an output has a line that can hardly be another file's. */
+export function quotesOwnLine(content: string | undefined, quotes: readonly Quote[]): boolean {
+  if (content === undefined) return shownLines(content, quotes).size > 0;
+  const lines = linesOf(content);
+  const isPlaced = (quote: Quote): boolean => quote.text.trim() !== "" && agreedNumber(lines, quote) !== null;
+  return quotes.some(isPlaced) || quotesFile(content, quotes, 1);
 }

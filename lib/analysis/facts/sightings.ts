@@ -5,9 +5,10 @@ import { isBlank, sightingAt, splitOutput, type Output, type OutputLine, type Si
 import { pipelinesOf, type Pipeline, type Stage } from "./pipelines";
 import { expandWord, fileNamed, type Repository } from "./repository";
 import { isSearch, parseSearch, searchQuote, searchSightings } from "./searches";
-import { printedQuote, quotesFile, shownLines } from "./shown-lines";
+import { printedQuote, quotesFile, quotesOwnLine, shownLines } from "./shown-lines";
 
 const READERS = new Set(["cat", "head", "tail", "sed", "nl", "awk", "cut"]);
+const SILENT = new Set(["true", "false", ":"]);
 const CUTTERS = new Set(["head", "tail", "sed"]);
 
 interface Scene {
@@ -16,11 +17,20 @@ interface Scene {
   truncated: boolean;
   /** Several pipelines wrote this output, so a line need not come from the one in hand. */
   shared: boolean;
+  /** Several of them print files' text. */
+  sharedText: boolean;
+  /** The one in hand may not have run. */
+  isFallback: boolean;
+}
+
+/** As in `cat: a.js: …`, `sed: can't read a.js: …` and `head: cannot open 'a.js' …`. */
+function names(complaint: string, word: string): boolean {
+  return complaint.includes(` ${word}: `) || complaint.includes(`'${word}'`);
 }
 
 function namedFiles({ repository, output }: Scene, directory: string, words: readonly string[]): string[] {
   const missing = (word: string): boolean =>
-    output.complaints.some((line) => line.includes(word) && line.includes("No such file"));
+    output.complaints.some((line) => line.includes("No such file") && names(line, word));
   return words.filter((word) => !missing(word)).flatMap((word) => expandWord(repository, directory, word));
 }
 
@@ -44,10 +54,15 @@ function recognised({ repository, output }: Scene): Sighting[] {
 /** A search of one file prints no path. */
 function unnamedMatches(scene: Scene, path: string, counts: boolean): Sighting[] {
   const { repository, output, shared } = scene;
-  const quotes = output.lines.map(({ text }) => searchQuote(text));
+  const quotes = output.lines.map(({ text }) => {
+    const found = searchQuote(text);
+    // `nl FILE | grep` has numbered the line already.
+    const printed = printedQuote(found.text);
+    return printed.number === null ? found : printed;
+  });
   const matched = counts
     ? output.lines.some(({ text }) => /^[1-9]\d*$/.test(text))
-    : !shared || shownLines(repository.contents.get(path), quotes).size > 0;
+    : !shared || quotesOwnLine(repository.contents.get(path), quotes);
   return matched ? [{ path, contact: "matched", span: null, quotes: counts ? [] : quotes }] : [];
 }
 
@@ -72,9 +87,11 @@ function searched(scene: Scene, directory: string, stage: Stage): Sighting[] {
   return named.some(({ path }) => path === only) ? named : unnamedMatches(scene, only, counts);
 }
 
+const isVariable = (word: string): boolean => /^\$\{?[a-z_]/i.test(word);
+
 function read(scene: Scene, directory: string, stage: Stage, filters: readonly Stage[]): Sighting[] {
-  const { repository, output, truncated, shared } = scene;
-  if (stage.fed) return [...headed(scene, directory), ...recognised(scene)];
+  const { repository, output, truncated, shared, sharedText, isFallback } = scene;
+  if (stage.fed || stage.args.some(isVariable)) return [...headed(scene, directory), ...recognised(scene)];
   const paths = namedFiles(scene, directory, stage.args);
   const search = filters.find(isSearch);
   if (search) {
@@ -89,9 +106,9 @@ function read(scene: Scene, directory: string, stage: Stage, filters: readonly S
     if (!shared && (!cut || index === 0)) return true;
     const content = repository.contents.get(path);
     if (content === undefined) return !cut || index === 0;
-    return cut && (truncated || index > 0)
-      ? quotesFile(content, quotes)
-      : shownLines(content, quotes).size > 0;
+    const mayBeCutOff = cut && (index > 0 || (truncated && sharedText));
+    if (mayBeCutOff) return quotesFile(content, quotes);
+    return isFallback && sharedText ? quotesOwnLine(content, quotes) : shownLines(content, quotes).size > 0;
   };
   const shown = paths
     .filter(wasShown)
@@ -131,7 +148,16 @@ export function sightingsOf(result: ToolResult, repository: Repository): Sightin
   const output = splitOutput(result.content);
   if (isBlank(output)) return [];
   const pipelines = result.command === null ? [] : pipelinesOf(result.command, output.complaints);
-  const scene = { repository, output, truncated: result.truncated, shared: pipelines.length > 1 };
+  const isShared = (prints: (stage: Stage) => boolean): boolean =>
+    pipelines.filter(({ stages }) => stages.some(prints)).length > 1;
+  const scene = {
+    repository,
+    output,
+    truncated: result.truncated,
+    shared: isShared(({ program }) => !SILENT.has(program)),
+    sharedText: isShared((stage) => isSearch(stage) || READERS.has(stage.program)),
+    isFallback: false,
+  };
   if (pipelines.length === 0) return unrecordedSightings(scene);
-  return pipelines.flatMap((pipeline) => pipelineSightings(scene, pipeline));
+  return pipelines.flatMap((each) => pipelineSightings({ ...scene, isFallback: each.isFallback }, each));
 }
