@@ -1,6 +1,8 @@
 // What is sent in order to get in, and that none of it comes back out.
+import { once } from "node:events";
+import { createServer } from "node:http";
 import fc from "fast-check";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { playEpisode } from "@/tests/support/agent";
 import { errorReply, mockEndpoint } from "@/tests/support/endpoint";
 import { submitNone, terminal } from "@/tests/support/mock-model";
@@ -31,6 +33,29 @@ test("the key, extra headers and Azure's query are sent", async () => {
   });
 });
 
+test("HTTPS goes through the proxy that the environment names, and plain HTTP does not", async () => {
+  const tunnels = [];
+  const proxy = createServer().on("connect", (request, socket) => {
+    tunnels.push(request.url);
+    socket.end("HTTP/1.1 502 Bad Gateway\r\n\r\n");
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  for (const name of ["http_proxy", "https_proxy"])
+    vi.stubEnv(name, `http://127.0.0.1:${proxy.address().port}`);
+  vi.stubEnv("no_proxy", "");
+
+  const { config, access, url, port, play } = await mockEndpoint([submitNone()]);
+  await play();
+  const endpoint = createEndpoint(
+    config,
+    { ...access, baseUrl: url.replace("http", "https") },
+    { retries: 0 },
+  );
+  await expect(playEpisode({ endpoint })).rejects.toMatchObject({ fault: "unavailable" });
+  expect(tunnels).toEqual([`127.0.0.1:${port}`]);
+});
+
 test("a key that no header can hold stops the run without being quoted", async () => {
   const model = await mockEndpoint([submitNone()], { access: { apiKey: "sk-first\nsecond" } });
   const error = await model.play().catch((thrown) => thrown);
@@ -44,6 +69,14 @@ test("an error that quotes the request loses the key, the headers and the addres
     { access: { apiKey: KEY, headers: { "X-Gate": "open-sesame-0123456789" } } },
   );
   await expect(model.play()).rejects.toThrow("HTTP 401: Bearer [redacted], [redacted] at [endpoint].");
+});
+
+test.for([
+  ["/t/acme/v1", "no route for [endpoint]/models"],
+  ["/v1", "no route for /v1/models"],
+])("an error that quotes the path %s reads: %s", ([path, shown]) => {
+  const scrub = makeScrubber({ baseUrl: `https://gateway.test${path}`, apiKey: null, headers: {} });
+  expect(scrub.message(`no route for ${path}/models`)).toBe(shown);
 });
 
 test("a key that a server echoes in a reply is in no step", async () => {

@@ -109,7 +109,7 @@ export function classifyReply(
   const words =
     status < 300 && !fields.message && !fields.code
       ? ""
-      : `${fields.code} ${fields.type} ${said.slice(0, 2000).replace(QUOTED_REQUEST, "")}`;
+      : `${fields.code} ${fields.type} ${said}`.slice(0, 2000).replace(QUOTED_REQUEST, "");
   const message = storableText(scrub(said).slice(0, 600)).replace(/\s+/g, " ").trim();
   return new RequestFailure(kindOf(meantStatus, words), `HTTP ${status}: ${message || "an empty reply"}`, {
     parameter: fields.param,

@@ -34,7 +34,7 @@ const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })) }
 /** The models that a server lists, or why it gave no list. */
 async function listModels(access: EndpointAccess, signal: AbortSignal): Promise<string[] | FailureKind> {
   try {
-    const { body } = await send(access, { path: "/models", timeoutMs: 5000, signal });
+    const { body } = await send(access, { path: "/models", timeoutMs: 15_000, signal });
     return modelListSchema.safeParse(body).data?.data.map(({ id }) => id) ?? "malformed";
   } catch (error) {
     if (error instanceof RequestFailure) return error.kind;

@@ -17,6 +17,7 @@ test.each([
   ["200 with a bad key inside", errorReply(200, "No auth", { code: 401 }), "fatal", "API key"],
   ["200 with an error in the choice", chatReply({ content: "" }, { error: { code: 502, message: "Upstream" } }), "unavailable", "Upstream"],
   ["200 without choices", raw(200, { choices: [] }), "unavailable", "OpenAI-compatible"],
+  ["200 with a hollow message", chatReply({ role: "", content: "" }, { finish_reason: null }), "unavailable", "OpenAI-compatible"],
   ["200 with HTML", raw(200, "<html>content_filter</html>"), "unavailable", "a web page"],
   ["a generation that the server broke off", chatReply({ content: "a" }, { finish_reason: "abort" }), "unavailable", "abort"],
   ["an error in a list", raw(400, [{ error: { message: "Bad part" } }]), "bad_request", "Bad part"],

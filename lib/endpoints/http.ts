@@ -1,5 +1,5 @@
 import OpenAI, { APIError } from "openai";
-import { Agent, request, type buildConnector } from "undici";
+import { Agent, EnvHttpProxyAgent, request, type buildConnector, type Dispatcher } from "undici";
 import type { JsonObject } from "@/lib/agent/trace";
 import { tryParseJson } from "@/lib/formats/json";
 import { normalizeBaseUrl } from "./base-url";
@@ -43,8 +43,11 @@ const POOL = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MAX_REPLY_BYT
 const openPool = new Agent(POOL);
 const guardedPools = new WeakMap<buildConnector.connector, Agent>();
 
-function poolFor({ connect }: EndpointAccess): Agent {
-  if (!connect) return openPool;
+let proxiedPool: Dispatcher | undefined;
+
+function poolFor({ connect }: EndpointAccess, { protocol }: URL): Dispatcher {
+  // Plain HTTP is a server on this machine or network, which a proxy could not reach.
+  if (!connect) return protocol === "http:" ? openPool : (proxiedPool ??= new EnvHttpProxyAgent(POOL));
   const pool = guardedPools.get(connect) ?? new Agent({ ...POOL, connect });
   guardedPools.set(connect, pool);
   return pool;
@@ -87,7 +90,7 @@ function makeClient(access: EndpointAccess): Client {
         body: init?.body as string | undefined,
         signal: init?.signal,
         headers: headersFor(access, base),
-        dispatcher: poolFor(access),
+        dispatcher: poolFor(access, base),
       });
       const headers = Object.entries(reply.headers).map(([name, value]): [string, string] => [
         name,

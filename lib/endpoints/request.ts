@@ -48,6 +48,11 @@ function scrubberFor(access: EndpointAccess): Scrubber {
   return scrubber;
 }
 
+/** A model that says nothing still gives a reason for stopping. Without one, the server broke off. */
+function isHollow({ content, reasoning, tool_calls, finish_reason, refused }: Reply): boolean {
+  return !content && !reasoning && tool_calls.length === 0 && !finish_reason && !refused;
+}
+
 async function requestOnce(
   config: EndpointConfig,
   access: EndpointAccess,
@@ -64,7 +69,7 @@ async function requestOnce(
   const started = performance.now();
   const answer = await send(access, { path: wire.path, body, timeoutMs, signal: query.signal });
   const reply = holdsError(answer) ? null : wire.read(answer.body, query.steps);
-  if (!reply) throw classifyReply(answer, scrub.message);
+  if (!reply || isHollow(reply)) throw classifyReply(answer, scrub.message);
   return storable(scrub.value({ ...reply, duration_ms: Math.round(performance.now() - started) }));
 }
 

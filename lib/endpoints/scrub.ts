@@ -2,7 +2,7 @@ import { escapeRegExp } from "@/lib/regexp";
 import { storableText } from "@/lib/text";
 import type { EndpointAccess } from "./types";
 
-const SECRET_NAME = /key|token|secret|auth|cookie|password|credential|sig|^code$/i;
+export const SECRET_NAME = /key|token|secret|auth|cookie|password|credential|sig|^code$/i;
 /** A gateway may call its key's header anything. */
 const KEY_SHAPE = /^(\w+ )?\S{16,}$/;
 
@@ -57,6 +57,8 @@ export function makeScrubber(access: EndpointAccess): Scrubber {
   const removeShort = remover(secrets, "[redacted]", WHOLE_WORD);
   // A bare name such as `model` is also a word, so it goes only with its port or scheme.
   const addresses = [origin + pathname, origin, host, hostname].filter((address) => /[.:]/.test(address));
+  // A gateway's path may name a tenant.
+  if (!/^\/(api\/|openai\/)?(v\d)?$/.test(pathname)) addresses.push(pathname);
   const removeAddress = remover(addresses, "[endpoint]", WHOLE_WORD);
   const inJson = (_key: string, item: unknown): unknown => {
     if (typeof item === "string") return removeLong(item);

@@ -1,7 +1,7 @@
 import { persist } from "@/lib/db/persist";
 import type { Db, Run, Store } from "@/lib/db/types";
 import type { EndpointAccess } from "@/lib/endpoints/types";
-import { VlocError } from "@/lib/errors";
+import { messageOf, VlocError } from "@/lib/errors";
 import { newId } from "@/lib/id";
 import { requeueErrors, RUNNING } from "./controls";
 import { limitsOf, makeBackends, type Backends } from "./execution/backends";
@@ -39,7 +39,13 @@ export async function executeRun(store: Store, runId: string, options: ExecuteOp
     const run = await takeOver(db, runId, id);
     options.onProgress?.(run);
     if (run.status !== "running") return run;
-    await executeOwned({ store, run, ownerId: id, heartbeat, backends }, options);
+    await executeOwned({ store, run, ownerId: id, heartbeat, backends }, options).catch(
+      async (error: unknown) => {
+        // Should this fail too, the run is stopped when its owner is found missing.
+        await stopRun(db, runId, "incomplete", messageOf(error)).catch(() => {});
+        throw error;
+      },
+    );
     return await persist(() =>
       options.signal?.aborted ? stopRun(db, runId, "paused", "It was interrupted.") : settleRun(db, runId),
     );

@@ -46,11 +46,27 @@ export function symptomsOf(steps: readonly Step[]): string[] {
   return Object.entries(SYMPTOMS).flatMap(([name, { shows }]) => (shows(steps) ? name : []));
 }
 
+/** Endings that the server decided. They are scored, and in Phase B they count as true negatives. */
+const CUT_SHORT = {
+  refused: "were refused. Ask the provider to lift its content filter for security work.",
+  context_overflow: "overflowed the context. Raise the server's context length.",
+};
+const CUT_SHORT_WARNS_AT = 0.25;
+
+export function endingWarnings(episodes: readonly { termination: string | null }[]): string[] {
+  return Object.entries(CUT_SHORT).flatMap(([name, means]) => {
+    const count = episodes.filter(({ termination }) => termination === name).length;
+    return warning(count, episodes.length, CUT_SHORT_WARNS_AT, means);
+  });
+}
+
+function warning(count: number, total: number, warnsAt: number, means: string): string[] {
+  return count > 0 && count >= warnsAt * total ? [`${count} of ${total} episodes ${means}`] : [];
+}
+
 export function healthWarnings(episodes: readonly { symptoms: string[] }[]): string[] {
   return Object.entries(SYMPTOMS).flatMap(([name, { warnsAt, means }]) => {
     const count = episodes.filter(({ symptoms }) => symptoms.includes(name)).length;
-    return count > 0 && count >= warnsAt * episodes.length
-      ? `${count} of ${episodes.length} episodes ${means}`
-      : [];
+    return warning(count, episodes.length, warnsAt, means);
   });
 }

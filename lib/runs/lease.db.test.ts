@@ -72,6 +72,13 @@ test("a silent worker's episode goes to another with its steps, and the first ca
   expect(await home.db.step.findMany()).toMatchObject([{ reply: { content: "first" } }]);
 });
 
+test("a run whose owner left without stopping it can be resumed", async () => {
+  const { id } = await declareRun(home, { suite: SUITE });
+  await home.db.run.update({ where: { id }, data: { status: "running", ownerId: "gone" } });
+  await sweep(home.db);
+  expect(await home.db.run.findUnique({ where: { id } })).toMatchObject({ status: "incomplete" });
+});
+
 test("a paused run lends and renews nothing until it is resumed, and a cancelled one stays so", async () => {
   const { id } = await queued();
   const held = await claim();

@@ -2,7 +2,7 @@ import { sum } from "simple-statistics";
 import { z } from "zod";
 import { FAULT_TERMINATIONS, jsonObjectSchema, SCORED_TERMINATIONS } from "@/lib/agent/trace";
 import type { Prisma } from "@/lib/db/types";
-import { healthWarnings } from "./health";
+import { endingWarnings, healthWarnings } from "./health";
 import type { Rules } from "./read";
 import type { Summary } from "./schemas";
 import { spendOf } from "./spend";
@@ -48,10 +48,11 @@ export function summarize(rows: readonly SummaryRow[], { benchmark, execution }:
   for (const { termination } of rows) {
     if (termination) terminations[termination] = (terminations[termination] ?? 0) + 1;
   }
+  const scored = rows.filter(({ status }) => status === "scored");
   return {
     episodes: {
       total: rows.length,
-      scored: total((row) => row.status === "scored"),
+      scored: scored.length,
       errors: total((row) => row.status === "error"),
     },
     totals: benchmark.totals(rows.map((row) => ({ ...row, ...outcomeSchema.parse(row) }))),
@@ -63,7 +64,7 @@ export function summarize(rows: readonly SummaryRow[], { benchmark, execution }:
       failed_commands: total((row) => row.failedCommands),
       retries: total((row) => row.retries),
       resampled: total((row) => row.resampled),
-      warnings: healthWarnings(rows.filter((row) => row.status === "scored" && row.turns > 0)),
+      warnings: [...healthWarnings(scored.filter(({ turns }) => turns > 0)), ...endingWarnings(scored)],
     },
     spend: spendOf(rows, rows, execution),
     phase_a_spend: spendOf(

@@ -41,12 +41,14 @@ export async function buryDeadWorkers(db: Db): Promise<void> {
   const dead = workers.filter(({ silent, host, pid }) => silent || (host === hostname() && !isRunning(pid)));
   const ids = dead.map(({ id }) => id);
   await reclaimEpisodes(db, ids);
-  if (dead.length === 0) return;
-
-  const pools = dead.flatMap(({ queuePoolIds }) => queuePoolIds);
-  await db.$executeRaw`SELECT graphile_worker.force_unlock_workers(${pools}::text[])`;
-  for (const { id } of await db.run.findMany({ where: { ownerId: { in: ids } }, select: { id: true } })) {
+  if (dead.length > 0) {
+    const pools = dead.flatMap(({ queuePoolIds }) => queuePoolIds);
+    await db.$executeRaw`SELECT graphile_worker.force_unlock_workers(${pools}::text[])`;
+    await db.worker.deleteMany({ where: { id: { in: ids } } });
+  }
+  const orphans = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Run" WHERE status = 'running' AND "ownerId" IS NOT NULL AND "ownerId" NOT IN (SELECT id FROM "Worker")`;
+  for (const { id } of orphans) {
     await stopRun(db, id, "incomplete", "Its `vloc run` process died. Repeat the command with --resume.");
   }
-  await db.worker.deleteMany({ where: { id: { in: ids } } });
 }

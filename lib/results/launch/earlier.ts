@@ -10,7 +10,7 @@ import { reproduceCommand } from "../reproduce";
 import { requireRun } from "../require-run";
 import { withSource } from "../source";
 import { coverageOf, surveyResults, type Survey } from "../survey";
-import { readRunFile } from "../write-files";
+import { readRunFile, refuseOtherResults } from "../write-files";
 import type { RunRequest } from "./request";
 
 export interface Earlier {
@@ -57,6 +57,7 @@ export async function findEarlier(
   if (run && !resume && (await isUntouched(db, run))) return { run: null, survey: null };
 
   const needsSurvey = outputDir !== undefined && (!run || run.status === "held");
+  if (run && outputDir !== undefined && !needsSurvey) await refuseOtherResults(outputDir, run.id);
   return { run, survey: needsSurvey ? await surveyFolder(outputDir) : null };
 }
 

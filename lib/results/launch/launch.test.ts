@@ -1,3 +1,4 @@
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { cancelRun } from "@/lib/runs/controls";
@@ -34,6 +35,36 @@ test("a server that dies half-way leaves an incomplete run, which a resume finis
     phase_b: { true_negative_rate: 2 / 3 },
   });
   expect(model.requests.filter(({ turn }) => turn === 0)).toHaveLength(6);
+});
+
+test("an episode that the server always fails on does not hold up the others", async () => {
+  const model = await serve((request) =>
+    request.user.includes("CWE-79") ? { status: 500 } : scripted(request),
+  );
+  const flags = { apiBase: model.url, label: "poisoned", phases: ["a"], workers: 1 };
+  expect((await launch(home, flags)).episodes).toMatchObject({ errors: 1 });
+  const resumed = await launch(home, { ...flags, resume: true });
+  expect(resumed).toMatchObject({ status: "incomplete", episodes: { scored: 2, errors: 1 } });
+});
+
+test("a run whose folder could not be written can be resumed, but not into another model's results", async () => {
+  const outputDir = await folderOf(home);
+  const obstacle = join(outputDir, "xss_phase_a.json");
+  const model = await serve((request) => {
+    if (model.requests.length === 1) mkdirSync(obstacle);
+    return scripted(request);
+  });
+  const flags = { apiBase: model.url, label: "unwritable", workers: 1, outputDir };
+  await expect(launch(home, flags)).rejects.toThrow("Cannot write");
+  const { id, status } = await home.db.run.findFirstOrThrow({ where: { model: { label: flags.label } } });
+  expect(status).toBe("incomplete");
+
+  const foreign = await folderOf(home, BEGUN_FOLDER);
+  await expect(launch(home, { ...flags, resume: id, outputDir: foreign })).rejects.toThrow(
+    "another run's results",
+  );
+  rmSync(obstacle, { recursive: true });
+  expect(await launch(home, { ...flags, resume: true })).toMatchObject({ id, status: "complete" });
 });
 
 describe("a folder with results", () => {
@@ -158,6 +189,14 @@ test("repeats get a folder each, and our wording for Antares or a missing adviso
 test("a model that never calls a tool is scored, with a warning", async () => {
   const run = await launch(home, { ...ONE_EPISODE, apiBase: (await serve([{ content: "Hm." }])).url });
   expect(run.health.warnings).toEqual([expect.stringContaining("1 of 1 episodes made no tool call at all")]);
+});
+
+test("a filter that blocks every first request is scored, with a warning", async () => {
+  const model = await serve([
+    { status: 400, body: { error: { code: "content_filter", message: "Blocked" } } },
+  ]);
+  const run = await launch(home, { ...ONE_EPISODE, apiBase: model.url });
+  expect(run.health.warnings).toEqual([expect.stringContaining("1 of 1 episodes were refused")]);
 });
 
 test("a missing snapshot costs no token, and a dead or mistyped endpoint is reported before any snapshot is fetched", async () => {

@@ -21,7 +21,8 @@ import { makeStepWriter } from "./step-writer";
 /** How often a sandbox that died is replaced within one attempt. */
 const SANDBOX_RESTARTS = 2;
 
-export type Attempt = { status: "scored" } | { status: "released" } | { status: "error"; cause: unknown };
+export type Attempt =
+  { status: "scored" } | { status: "released" } | { status: "error"; cause: unknown; isFirst: boolean };
 
 type Columns = Prisma.EpisodeUpdateManyMutationInput;
 
@@ -77,7 +78,7 @@ export async function executeEpisode(assignment: Assignment): Promise<Attempt> {
       return record({ status: "released" }, { status: "pending" });
     const fromEndpoint = cause instanceof EndpointError;
     return record(
-      { status: "error", cause },
+      { status: "error", cause, isFirst: episode.attempts === 1 },
       {
         status: "error",
         termination: fromEndpoint ? "api_error" : "sandbox_error",
@@ -99,7 +100,7 @@ async function playAndScore(playing: Playing): Promise<Columns> {
     const prompts = storable({ systemPrompt: brief.prompt.system, userPrompt: brief.prompt.user });
     // The agent waits for neither. The prompts are for those who watch it, and are written again with the score.
     // The patch needs the task's other snapshot too. Pages say when it is missing; no score depends on it.
-    const kept = Promise.allSettled([writeLeased(store.db, claim, prompts), keepPatch(store, task)]);
+    const kept = Promise.allSettled([writeLeased(store.db, claim, prompts), keepPatch(store, task, signal)]);
     const ending = await pRetry(() => play(playing, brief, tree), {
       retries: SANDBOX_RESTARTS,
       minTimeout: 250,
@@ -108,7 +109,8 @@ async function playAndScore(playing: Playing): Promise<Columns> {
     playing.onPlayed?.();
     const score = benchmark.score(task, episode, ending, tally(steps).terminalCalls);
     const shown = [...benchmark.labelledFiles(task, episode), ...score.submittedFiles];
-    await Promise.all([persist(() => keepFiles(store, snapshotId, tree, shown)), kept]);
+    const [, [, patch]] = await Promise.all([persist(() => keepFiles(store, snapshotId, tree, shown)), kept]);
+    if (patch.status === "rejected") signal.throwIfAborted();
     const facts = await persist(() => factColumns(store.db, benchmark, episode, steps, score.submittedFiles));
     return { ...prompts, ...scoreColumns(ending, score), ...facts };
   } finally {

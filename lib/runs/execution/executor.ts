@@ -41,6 +41,12 @@ interface ActiveRun {
   forget?: NodeJS.Timeout;
 }
 
+/** A server may fail on one conversation only. That episode comes first on a resume, and must not stop it again. */
+function showsEndpointGone(attempt: Attempt): boolean {
+  if (attempt.status !== "error" || !(attempt.cause instanceof EndpointError)) return false;
+  return attempt.cause.fault === "unavailable" ? attempt.isFirst : attempt.cause.fault !== "bad_request";
+}
+
 export function makeExecutor({
   store,
   heartbeat,
@@ -119,8 +125,8 @@ export function makeExecutor({
     const attempt = await executeEpisode({ store, stage, claim, signal, onPlayed });
     const cause = attempt.status === "error" ? attempt.cause : null;
     run.sandboxFaults = cause instanceof SandboxError ? run.sandboxFaults + 1 : 0;
-    const endpointGone = cause instanceof EndpointError && cause.fault !== "bad_request";
-    if (endpointGone || run.sandboxFaults >= SANDBOX_FAULTS_TO_STOP) await stop(claim.runId, run, cause);
+    if (showsEndpointGone(attempt) || run.sandboxFaults >= SANDBOX_FAULTS_TO_STOP)
+      await stop(claim.runId, run, cause);
     else await settleIfDue(claim.runId, run, stage);
     return attempt;
   }
