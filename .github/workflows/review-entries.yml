@@ -27,8 +27,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - name: Build the command line
-        run: npm ci && npm run generate && npm run build:cli
+      - name: Install and build
+        run: npm run build
       - name: Fetch the entries
         env:
           GITHUB_TOKEN: ${{ github.token }}
@@ -39,7 +39,7 @@ jobs:
           ALLOW_CHANGES: ${{ contains(github.event.pull_request.labels.*.name, 'allow-changes') && 'yes' || '' }}
         run: >-
           node "$GITHUB_WORKSPACE/bin/vloc.js" review data/model-performance.json --base base.json
-          --fetch --replay 20 --format github --markdown-file report.md ${ALLOW_CHANGES:+--allow-changes}
+          --whole-file --fetch --replay 20 --format github --markdown-file report.md ${ALLOW_CHANGES:+--allow-changes}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -15,7 +15,7 @@ import { note, print, printJson } from "../output";
 import { withProgressBar } from "../progress-bar";
 import { printReport } from "../review/print-report";
 
-interface Flags extends Pick<ReviewRequest, "suite" | "model" | "allowChanges"> {
+interface Flags extends Pick<ReviewRequest, "suite" | "model" | "allowChanges" | "wholeFile"> {
   base?: string;
   results?: string[];
   fetch?: boolean;
@@ -49,6 +49,7 @@ export function define(command: Command): void {
         new Option("--sandbox <kind>", "for the replay").choices(["auto", ...SANDBOX_KINDS]).default("auto"),
       )
       .option("--allow-changes", "changing or removing an existing entry is only a warning")
+      .option("--whole-file", "refuse a lone entry, as for a pull request that edits the file")
       .option("--accept", "if the review passes, put the entry on this site's leaderboard")
       .addOption(
         new Option("--format <format>", "a comment, or annotations")
@@ -60,10 +61,10 @@ export function define(command: Command): void {
     "vloc review model-performance.json --base before.json",
     "vloc review entry.json --results raw-outputs.zip --replay 20",
   ).action(async (path: string, flags: Flags) => {
-    const { suite, model, allowChanges, results } = flags;
+    const { suite, model, allowChanges, wholeFile, results } = flags;
     const base = flags.base === undefined ? undefined : await readNamed(flags.base);
     const report = await carryOut(
-      { file: await readNamed(path), base, suite, model, allowChanges, results },
+      { file: await readNamed(path), base, suite, model, allowChanges, wholeFile, results },
       flags,
     );
     if (flags.json) printJson(report);

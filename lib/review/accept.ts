@@ -22,11 +22,12 @@ export async function importVerified(
   { inputs, evidence }: NonNullable<Subject["raw"]>,
   onProgress?: OnProgress,
 ): Promise<string> {
-  const model = {
-    label: entry.model,
-    type: entry.type,
-    size: entry.size === UNKNOWN_SIZE ? null : entry.size,
-  };
+  const label = entry.model;
+  const ranHere = { model: { label }, NOT: { agent: { path: ["kind"], equals: "imported" } } };
+  // A stranger's claim must not redescribe a model that has run here.
+  const model = (await db.run.count({ where: ranHere }))
+    ? { label }
+    : { label, type: entry.type, size: entry.size === UNKNOWN_SIZE ? null : entry.size };
   const { run } = await withRawOutputs(inputs, (source) =>
     importReference(db, source, { model, suite: evidence.suite, revision: entry.model_version, onProgress }),
   );

@@ -68,6 +68,10 @@ test("refuses the key in a field that is not secret, without repeating it", () =
   expect(JSON.stringify(found)).not.toContain(KEY);
 });
 
+test("refuses an object beside a key", () => {
+  expect(Object.keys(faults({ api_key: KEY, model_id: { toString: 1 } }))).toEqual(["model_id"]);
+});
+
 test.each(PRESETS)("takes the values of the $name preset", ({ values }) => {
   expect(read(values)).toMatchObject({ api_base: values.api_base, runner: values.runner });
 });

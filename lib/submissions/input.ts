@@ -99,7 +99,8 @@ function checkTogether(fields: Fields, context: z.RefinementCtx): void {
   }
   if (typeof key !== "string" || key.length < SECRET_KEY_LENGTH) return;
   for (const [field, value] of Object.entries(others)) {
-    if (String(value).includes(key)) fault(field, "This holds your API key, and is not stored as a secret.");
+    if (typeof value === "string" && value.includes(key))
+      fault(field, "This holds your API key, and is not stored as a secret.");
   }
 }
 

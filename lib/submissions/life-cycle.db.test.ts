@@ -192,7 +192,9 @@ describe("publishing", () => {
 
   test("no existing name can be taken, however it is spelled", async () => {
     await seedRun(home, { suite: "tiny", label: "Famous-7B", answer: () => "none" });
-    for (const name of ["Famous-7B", " famous 7b ", "F\u0430mous-7B", "Antares-3B", "keyword"]) {
+    const entry = { model: "Listed-7B", type: "frontier", size: "7B", file_f1: 0, precision: 0, recall: 0 };
+    await home.db.acceptedEntry.create({ data: { key: "listed", entry } });
+    for (const name of ["Listed-7B", "Famous-7B", " famous 7b ", "F\u0430mous-7B", "Antares-3B", "keyword"]) {
       await expect(waiting(name), name).rejects.toThrow("existing model");
     }
   });

@@ -3,6 +3,7 @@ import { benchmarkNamed } from "@/lib/benchmarks";
 import type { Prisma, Queries, Submission } from "@/lib/db/types";
 import { publishedNames } from "@/lib/entries/published";
 import { VlocError } from "@/lib/errors";
+import { entrySchema } from "@/lib/formats/model-performance";
 import { findLookAlike } from "@/lib/names";
 import { slugOf } from "@/lib/runs/model";
 import { PUBLIC_RUNS, type Viewer } from "@/lib/runs/visibility";
@@ -26,7 +27,7 @@ export async function ownModelId(db: Queries, label: string, viewer: Viewer): Pr
   return model?.id ?? null;
 }
 
-/** Refuses the name of a published entry, of a baseline or of a model with one of `runs`, and any look-alike. */
+/** Refuses the name of a published or accepted entry, of a baseline or of a model with one of `runs`, and any look-alike. */
 export async function assertNameFree(
   db: Queries,
   { modelName, ownModelId }: Pick<Submission, "modelName" | "ownModelId">,
@@ -37,8 +38,10 @@ export async function assertNameFree(
     where: { runs: { some: runs } },
     select: { id: true, label: true, runs: { where: PUBLIC_RUNS, select: { id: true }, take: 1 } },
   });
+  const accepted = await db.acceptedEntry.findMany({ select: { entry: true } });
   const reserved = [
     ...publishedNames(),
+    ...accepted.map(({ entry }) => entrySchema.parse(entry).model),
     ...BENCHMARK_NAMES.flatMap((name) => Object.keys(benchmarkNamed(name).baselines)),
   ];
   const labels = models.filter(({ id }) => id !== ownModelId).map(({ label }) => label);

@@ -9,6 +9,7 @@ import { queuePublished } from "@/lib/review/jobs/published";
 import { publishedJobId, readListedEntries } from "@/lib/review/listed-entries";
 import { deleteRun } from "@/lib/runs/controls";
 import { ANONYMOUS } from "@/lib/runs/visibility";
+import { packagePath } from "@/sandbox/package-root";
 import { startGitHub, workflow } from "@/tests/support/github";
 import { exportHonestRun, REAL_SANDBOX } from "@/tests/support/review";
 import { eventually, spawnWorker } from "@/tests/support/searching-model";
@@ -24,6 +25,13 @@ test("the workflow checks out no code of the pull request, and only the job that
     expect(step.run ?? "").not.toContain("${{");
     expect(step.with?.cache).toBeUndefined();
   }
+});
+
+test("the workflow calls only scripts that the package has", async () => {
+  const { scripts } = JSON.parse(await readFile(packagePath("package.json"), "utf8"));
+  const called = [...JSON.stringify(workflow).matchAll(/npm run ([\w:-]+)/g)].map(([, name]) => name);
+  expect(called).not.toEqual([]);
+  expect(Object.keys(scripts)).toEqual(expect.arrayContaining(called));
 });
 
 describe.skipIf(!REAL_SANDBOX)("an entry", () => {

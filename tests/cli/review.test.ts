@@ -104,6 +104,14 @@ test.skipIf(!REAL_SANDBOX)("an honest export passes, and accepting it makes a ve
   );
 });
 
+test("an accepted entry does not redescribe a model that has run here", async () => {
+  const before = await home.db.model.findUniqueOrThrow({ where: { label: honest.entry.model } });
+  const file = named({ ...honest.entry, type: "frontier", size: "1T" });
+  const access = operatorAccess(home.store, { count: 0, fetch: false });
+  expect((await reviewAndAccept({ file, results: [honest.zip] }, access)).accepted).toHaveLength(1);
+  expect(await home.db.model.findUnique({ where: { id: before.id } })).toEqual(before);
+});
+
 describe("a doctored copy fails:", () => {
   test("inflated F1", async () => {
     const report = await reviewOf([honest.zip], { claim: figures(0.502) });
@@ -227,6 +235,12 @@ describe("a doctored copy fails:", () => {
     ],
   ])("%s for %s", async (rule, _what, change) => {
     expect(rulesOf(await doctored(change))).toContain(rule);
+  });
+
+  test("a dead server's episode stated as a declaration, though the entry claims no Phase B rate", async () => {
+    const cut = ({ edit }) => edit("found0_phase_b_trace", (trace) => trace.slice(0, 4));
+    const report = await doctored(cut, { claim: { true_negative_rate: null, false_positive_rate: null } });
+    expect(rulesOf(report)).toEqual(["submission_differs"]);
   });
 
   test("another zip than the entry names, or another suite", async () => {

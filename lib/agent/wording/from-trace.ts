@@ -4,24 +4,29 @@ import { fillTemplate, type Wording } from "@/lib/benchmarks/wording";
 import { tryParseJson } from "@/lib/formats/json";
 import { toolListSchema } from "./tools";
 
-const TOOLS_BLOCK = /(?<=<tools>\n)\{.*\}(?=\n<\/tools>)/s;
+const OPENING = "<tools>\n";
+const MAX_TOOLS = 100;
 const CWE_TEXTS = /^CWE-\d+\b.*(?:\n+CWE-\d+\b.*)*/m;
 
 /** Takes an Antares system message apart. Wherever the cut falls, the parts join to the same bytes. */
 export function splitSystemMessage(
   message: string,
 ): Pick<Wording, "system" | "tools" | "tool_preamble"> | null {
-  const block = TOOLS_BLOCK.exec(message);
-  const tools = toolListSchema.safeParse(block?.[0].split("\n").map(tryParseJson)).data;
-  if (!block || !tools) return null;
-  const paragraphs = message.slice(0, block.index).split("\n\n");
+  const start = message.indexOf(`${OPENING}{`) + OPENING.length;
+  const end = message.lastIndexOf("}\n</tools>") + 1;
+  if (start < OPENING.length || end <= start) return null;
+  const tools = toolListSchema.safeParse(
+    message.slice(start, end).split("\n", MAX_TOOLS).map(tryParseJson),
+  ).data;
+  if (!tools) return null;
+  const paragraphs = message.slice(0, start).split("\n\n");
   // The preamble is the run of paragraphs about the tools that leads up to their list.
   const cut = Math.max(1, paragraphs.findLastIndex((paragraph) => !/\btools\b/.test(paragraph)) + 1);
   if (cut === paragraphs.length) return null;
   return {
     system: paragraphs.slice(0, cut).join("\n\n"),
     tools,
-    tool_preamble: `${paragraphs.slice(cut).join("\n\n")}{tools}${message.slice(block.index + block[0].length)}`,
+    tool_preamble: `${paragraphs.slice(cut).join("\n\n")}{tools}${message.slice(end)}`,
   };
 }
 

@@ -42,8 +42,10 @@ export function resultFromText(content: string, call: ToolCall): ToolResult {
 
 function kindOf(content: string, spentCall: boolean): ToolResult["kind"] {
   if (receiptOf(content)) return "submitted";
-  if (content.startsWith("ERROR: Command rejected")) return "rejected";
-  if (content.startsWith("ERROR: Command timed out")) return "timed_out";
+  // With more lines it is a command's output, and a replay must check it.
+  const isOneLine = !content.replace(FOOTER, "").includes("\n");
+  if (isOneLine && content.startsWith("ERROR: Command rejected")) return "rejected";
+  if (isOneLine && content.startsWith("ERROR: Command timed out")) return "timed_out";
   if (spentCall || !content.startsWith("ERROR: ")) return "output";
   return /\bbudget\b/i.test(content) ? "over_budget" : "invalid";
 }

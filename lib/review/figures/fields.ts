@@ -35,7 +35,7 @@ const fromPercent = (value: number): number => Number((value / 100).toPrecision(
 function diagnoseFigure(field: string, value: unknown): Diagnosis | null {
   const is = `${field} is ${typeof value === "number" ? value : quote(value)}`;
   if (typeof value === "string") {
-    const [, digits, percent] = /^\s*(\d+(?:[.,]\d+)?|\.\d+)\s*(%?)\s*$/.exec(value) ?? [];
+    const [, digits, percent] = /^(\d+(?:[.,]\d+)?|\.\d+)\s*(%?)$/.exec(value.trim()) ?? [];
     const number = Number(digits?.replace(",", "."));
     const meant = percent || number > 1 ? fromPercent(number) : number;
     const fix = meant <= 1 ? `${meant}, without quotes` : "a number from 0 to 1";

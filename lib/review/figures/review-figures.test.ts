@@ -221,3 +221,9 @@ describe("the text", () => {
     fc.assert(property, { seed: 7, numRuns: 100 });
   });
 });
+
+test("a lone entry cannot stand in for the whole file", () => {
+  const [lone, base] = [entry("New"), [entry("Old")]];
+  expect(brief(check(lone, base))).toEqual([]);
+  expect(brief(check(lone, base, { wholeFile: true }))).toEqual(["error schema null"]);
+});

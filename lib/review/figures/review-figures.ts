@@ -15,6 +15,8 @@ export interface FiguresRequest {
   suite?: string;
   /** Changing or removing an existing entry is then a warning. */
   allowChanges?: boolean;
+  /** The file will replace the base, so a lone entry is an error. */
+  wholeFile?: boolean;
 }
 
 export interface FiguresReview {
@@ -28,12 +30,21 @@ export interface FiguresReview {
   changed: CheckedEntry[];
 }
 
+const NOT_WHOLE: Fault = {
+  level: "error",
+  rule: "schema",
+  message:
+    "This is one entry, in place of the whole file: restore the file, and add the entry at the end of models.",
+};
+
 /** `published` tells which names are new when there is no base. */
 export function reviewFigures(request: FiguresRequest, published: readonly PublishedEntry[]): FiguresReview {
   const document = readDocument(request.file);
   const base = request.base && readBase(request.base, request.suite);
   const inherited = excusedBy(document.isLoneEntry ? [] : (base?.faults ?? []));
   const findings = document.faults.map((fault) => toFinding(fault, null, fault.place, inherited(fault)));
+  if (request.wholeFile && document.isLoneEntry)
+    findings.push(toFinding(NOT_WHOLE, null, { line: 1, column: 1 }));
   const entries = document.entries?.map((entry) => checkEntry(entry, request.suite));
   if (!entries) return { findings, changes: [], rankMoves: [], entries: null, added: [], changed: [] };
 

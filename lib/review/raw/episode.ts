@@ -65,6 +65,15 @@ function shownEnding({ result, trace }: ReferenceEpisode, maxTurns: number): End
   return traceTermination(trace.steps, maxTurns) ? ending : null;
 }
 
+/** An import believes the stated ending, and `declared_none` earns more than silence does. */
+function misstatedEnding({ result, trace }: ReferenceEpisode, maxTurns: number): string | null {
+  const stated = result.episode_termination;
+  if (!trace || !(stated === "declared_none" || stated === "no_tool_calls" || stated === "turns_exhausted"))
+    return null;
+  const shown = traceTermination(trace.steps, maxTurns);
+  return shown === stated ? null : `${stated}, but the trace ${shown ? `shows ${shown}` : "breaks off"}`;
+}
+
 export const NO_SUBMISSION: Ending = { termination: "no_tool_calls", answer: null };
 
 export function ledgerRow(task: Task, key: ReferenceEpisode["key"], ending: Ending, calls = 0): LedgerRow {
@@ -103,6 +112,8 @@ export function checkEpisode(episode: ReferenceEpisode, task: Task, context: Con
     ? `${quote(files.claimed)} instead of ${quote(files.recomputed)}`
     : unlikeReceipt(episode);
   if (submission) tally.add("submission", `${name}: ${submission}`);
+  const misstated = submission ? null : misstatedEnding(episode, maxTurns);
+  if (misstated) tally.add("ending", `${name}: ${misstated}`);
 
   const excess = overBudget(result, steps);
   if (excess) tally.add("budget", `${name}: ${excess}`);

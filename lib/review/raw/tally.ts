@@ -44,6 +44,7 @@ const KINDS = {
     "whose submitted_files are not what the trace submitted",
     AS_WRITTEN,
   ],
+  ending: ["error", "submission_differs", "whose episode_termination is not how the trace ends", AS_WRITTEN],
   budget: ["error", "budget_exceeded", "past the standard budgets", RUN_AGAIN],
   hint: ["error", "wording", "whose prompt gives away a labelled file", RUN_AGAIN],
   uneven: [

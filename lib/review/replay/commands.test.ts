@@ -52,6 +52,7 @@ describe.skipIf(!REAL_SANDBOX)("a replay", () => {
     ["cat missing.js", "cat: missing.js: No such file or directory\n"],
     ["ls -l src/a.js", "-rw------- 1 agent agent 10 Mar  3  2024 src/a.js\n"],
     ["ls -ld src", "drwx------ 7 root root 224 Mar  3 10:15 src\n"],
+    ["du -ah src", `12K\tsrc/a.js\n12K${CUT}`],
     ["du -sh src", "999K\tsrc\n"],
     ["stat -c '%y %n' src/a.js", "2024-03-03 10:15:00.000000000 +0000 src/a.js\n"],
   ])("accepts `%s` as %j", async (command, output) => {
@@ -60,6 +61,7 @@ describe.skipIf(!REAL_SANDBOX)("a replay", () => {
 
   test.each([
     ["cat src/a.js", "eval(a);\nexec(input);\n", 'does not print "exec(input);"'],
+    ["cat src/a.js", "ERROR: Command timed out after 10s\nexec(input);", "does not print"],
     ["cat src/a.js", "eval(a);\neval(a);\n", 'does not print "eval(a);"'],
     ["cat src/a.js; du -s src", "exec(1);\n4\tsrc", 'does not print "exec(1);"'],
     ["grep -rn eval src", `src/a.js:7:eval(a);\nsrc/b${CUT}`, "does not print"],
@@ -69,6 +71,13 @@ describe.skipIf(!REAL_SANDBOX)("a replay", () => {
     ["ls -l src/a.js", "-rw-r--r-- 1 a a 5000 Mar  3  2024 src/a.js\n", "does not print"],
   ])("refutes `%s` as %j", async (command, output, why) => {
     expect((await replay([command, output])).differs).toContain(why);
+  });
+
+  test("does not refute a search of whichever file came first", async () => {
+    for (const name of ["a", "b"]) {
+      const pair = ["find src -type f | head -1 | xargs grep -n eval", `1:eval(${name});\r\n`];
+      expect((await replay(pair)).differs).toBeNull();
+    }
   });
 
   test("neither accepts nor refutes what only the other sandbox could do", async () => {

@@ -4,7 +4,14 @@ import { storableText } from "@/lib/text";
 import type { Sandbox } from "@/sandbox/types";
 import { wasRun } from "../raw/episode";
 import { quote } from "../report";
-import { inventedLines, linesBeyond, readPrinted, withoutSelectors, type Printed } from "./compare";
+import {
+  inventedLines,
+  linesBeyond,
+  readPrinted,
+  reshapesSelection,
+  withoutSelectors,
+  type Printed,
+} from "./compare";
 
 /** Far more than an agent saw, because in another order its lines may stand anywhere. */
 const MAX_CHARS = 16_000_000;
@@ -44,6 +51,7 @@ async function compare(run: Run, command: string, result: ToolResult): Promise<O
   if (unselected !== null) {
     invented = inventedLines(recorded, whole, isCut);
     if (invented.length === 0 && recorded.lines.length > 0) return matched;
+    if (reshapesSelection(command)) return { kind: "unclear", why: "depends on the order of files" };
     // A total, as that of `wc`, depends on which files were selected.
     if (
       invented.length > 0 &&

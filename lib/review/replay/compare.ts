@@ -11,6 +11,11 @@ export function withoutSelectors(command: string): string | null {
   return whole === command ? null : whole;
 }
 
+/** Whether a later stage prints otherwise for other lines: `xargs grep` names no file when it gets one. */
+export function reshapesSelection(command: string): boolean {
+  return /\0\s*\|\s*(?:xargs|nl|cat -n)\b/.test(command.replace(SELECTOR, "\0"));
+}
+
 const runs = (command: string, programs: string): boolean =>
   new RegExp(`(?:^|[\\s|;&(])(?:${programs})(?:\\s|$|[|;&)])`).test(command);
 
@@ -21,7 +26,7 @@ const STAT_DETAIL = /^(Size|Device|Access|Modify|Change|Birth): .*/;
 /** Takes out times, owners, modes and block counts, which belong to the unpacking and not to the snapshot. */
 function steadier(command: string): (line: string) => string {
   const [lists, trees, sizes] = [runs(command, "ls|-ls"), runs(command, "tree"), runs(command, "du")];
-  const stats = runs(command, "stat") || /-printf.*%[ACTabcgikmMtu]/.test(command);
+  const stats = runs(command, "stat") || (command.includes("-printf") && /%[ACTabcgikmMtu]/.test(command));
   return (spaced) => {
     let line = spaced.replace(/\s+/g, " ").trim();
     if (lists) {
@@ -32,7 +37,7 @@ function steadier(command: string): (line: string) => string {
         );
     }
     if (trees) line = line.replace(/^[│├└─|`\- ]+/, "").replace(/^\d+ director(?:y|ies)\b/, "");
-    if (sizes) line = line.replace(/^[\d.]+[KMG]? /, "");
+    if (sizes) line = line.replace(/^[\d.]+[KMG]?(?: |$)/, "");
     if (stats)
       line = line
         .replace(STAT_DETAIL, "$1")
