@@ -96,7 +96,7 @@ export function TerminalUse({ behaviour, runId }: { behaviour: Behaviour; runId:
             ]}
           />
         ) : (
-          <p className="text-muted">Its traces hold outputs but no commands, so it has no command mix.</p>
+          <p className="text-muted">Its commands were not recorded, so it has no command mix.</p>
         )}
       </div>
     </Section>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { Badge, ProvenanceBadge, RunStatusBadge } from "@/components/ui/badge";
+import { RunBadges } from "@/components/leaderboard/entry-badges";
+import { ProvenanceBadge, RunStatusBadge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
@@ -66,7 +67,7 @@ function Runs({
                 <Link href={runUrl(run.id, { task: task.key })} className="link-quiet">
                   {run.model.label}
                 </Link>
-                {run.scaffold && <Badge>{run.scaffold}</Badge>}
+                <RunBadges run={run} />
                 {run.provenance !== "measured" && <ProvenanceBadge provenance={run.provenance} />}
                 {run.status !== "complete" && <RunStatusBadge status={run.status} />}
               </Cell>

@@ -14,11 +14,11 @@ export interface Behaviour {
   /** Each class's share of the recorded commands. Null when none were recorded. */
   commandMix: Record<string, number> | null;
   commandsPerEpisode: number | null;
-  /** Rejected, timed-out and failed commands, as a share of all. */
+  /** Rejected, timed-out and failed commands, as a share of those in episodes that have a trace. */
   toolErrorRate: number | null;
 }
 
-type Tally = Record<(typeof COMMAND_CLASSES)[number] | "episodes" | "commands" | "errors", number>;
+type Tally = Record<(typeof COMMAND_CLASSES)[number] | "episodes" | "commands" | "traced" | "errors", number>;
 
 const behaviours = new LRUCache<string, Behaviour, { db: Queries; runId: string }>({
   max: 1000,
@@ -28,6 +28,7 @@ const behaviours = new LRUCache<string, Behaviour, { db: Queries; runId: string 
       SELECT coalesce("failureClass", 'perfect') AS outcome,
         count(*)::int AS episodes,
         sum("terminalCalls")::int AS commands,
+        coalesce(sum("terminalCalls") FILTER (WHERE turns > 0), 0)::int AS traced,
         sum("rejectedCommands" + "timedOutCommands" + "failedCommands")::int AS errors,
         coalesce(sum((facts #>> '{command_mix,search}')::int), 0)::int AS search,
         coalesce(sum((facts #>> '{command_mix,read}')::int), 0)::int AS read,
@@ -44,7 +45,7 @@ const behaviours = new LRUCache<string, Behaviour, { db: Queries; runId: string 
           ? Object.fromEntries(COMMAND_CLASSES.map((name) => [name, total(name) / classified]))
           : null,
       commandsPerEpisode: commands > 0 ? commands / episodes : null,
-      toolErrorRate: commands > 0 ? total("errors") / commands : null,
+      toolErrorRate: total("traced") > 0 ? total("errors") / total("traced") : null,
     };
   },
 });

@@ -12,6 +12,7 @@ import { floorOf, readBoard } from "./board";
 import { groupMean } from "./breakdown";
 import { contextPairs, readModel } from "./model";
 import { groupTasks } from "./slices";
+import { standingsOf } from "./tables";
 import { viewSchema } from "./view";
 
 const home = useHome();
@@ -87,6 +88,25 @@ describe("the table", () => {
     expect(Object.keys(await scores({ false_alarms: "50", sort: "model" }))).toEqual(["floor", "moody"]);
     expect(await scores({ commands: "permissive" })).toEqual({ floor: 0.25 });
     expect(floorOf(await board({ q: "strong" }))?.model).toBe("floor");
+  });
+
+  it("takes no submitter's word for the floor", async () => {
+    const shown = await board();
+    const [best] = shown.standings;
+    const poser = { ...best, type: "baseline", run: { ...best.run, isSelfDeclared: true } };
+    expect(floorOf({ ...shown, standings: [poser, ...shown.standings] })?.model).toBe("floor");
+  });
+
+  it("lets no run of Phase B alone stand for a model that has a score", async () => {
+    const scored = { ...(await board()).standings[0].run, provenance: "reported" };
+    const alone = { ...scored, id: "alone", provenance: "measured", phases: ["b"] };
+    expect(standingsOf([alone, scored]).ranked).toEqual([scored]);
+  });
+
+  it("gives no tool-error rate for commands that no trace shows", async () => {
+    await home.db.episode.updateMany({ where: { runId: ids.strong }, data: { terminalCalls: 5 } });
+    const { run } = (await board({ q: "strong" })).entries[0];
+    expect(await readBehaviour(home.db, run)).toMatchObject({ commandsPerEpisode: 5, toolErrorRate: null });
   });
 
   it("falls back to the default view for nonsense", async () => {

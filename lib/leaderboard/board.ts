@@ -98,7 +98,7 @@ export function taskCountOf({ cuts, tasks, table }: Board): number | null {
   return cuts.length > 0 ? tasks.length : (table?.taskCount ?? null);
 }
 
-/** The best File F1 that a baseline reached with no model at all. */
+/** The best File F1 that a baseline reached with no model at all. Any endpoint can declare itself one. */
 export function floorOf({ standings }: Board): Entry | null {
-  return standings.find(({ type }) => type === "baseline") ?? null;
+  return standings.find(({ type, run }) => type === "baseline" && !run?.isSelfDeclared) ?? null;
 }

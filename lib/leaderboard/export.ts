@@ -6,6 +6,7 @@ import { metricsOf } from "./arrange";
 import { type Board, taskCountOf } from "./board";
 import type { Entry } from "./entry";
 import { falseAlarmRate, METRIC_KEYS, METRICS, RATES } from "./metrics";
+import { comparabilityNotes } from "./protocols";
 
 const CSV_COLUMNS: Record<string, (item: LeaderboardItem) => CsvCell> = {};
 for (const key of [
@@ -28,6 +29,8 @@ for (const key of ["rank", ...RATES] as const) {
 for (const key of ["n_tasks", "repeats", "run_id", "source", "self_declared", "unranked_reason"] as const) {
   CSV_COLUMNS[key] = (item) => item[key];
 }
+CSV_COLUMNS.wording = ({ protocol }) => protocol?.wording?.name ?? null;
+CSV_COLUMNS.commands = ({ protocol }) => protocol?.commands ?? null;
 
 const shortened = (cell: CsvCell): CsvCell => (typeof cell === "number" ? Number(cell.toFixed(8)) : cell);
 
@@ -69,6 +72,7 @@ function markdownOf(board: Board): string {
     line(columns.map(([title]) => title)),
     line(columns.map(([, isNumeric]) => (isNumeric ? "---:" : "---"))),
     ...entries.map((entry) => line(columns.map(([, , cellOf]) => cellOf(entry)))),
+    ...comparabilityNotes(entries).flatMap((note) => ["", note]),
     "",
   ].join("\n");
 }

@@ -12,7 +12,7 @@ import { type ListedRun, listRuns } from "./listed-runs";
 import { describeBudgets } from "./protocols";
 
 export const RANKED_RUN_RULE =
-  "A model’s ranked run is chosen without looking at scores: of its complete public runs, the one with the strongest provenance, then the most phases, then the most repeats, then the newest.";
+  "A model’s ranked run is chosen without looking at scores: of its complete public runs with Phase A, the one with the strongest provenance, then the most phases, then the most repeats, then the newest.";
 
 export interface Standings {
   /** One complete run for each model (and scaffold), by `RANKED_RUN_RULE`. Not in order of score. */
@@ -46,10 +46,10 @@ function firstOfEach(runs: readonly ListedRun[]): ListedRun[] {
 
 function byPrecedence(a: ListedRun, b: ListedRun): number {
   return (
-    PROVENANCES.indexOf(a.provenance) - PROVENANCES.indexOf(b.provenance) ||
-    b.phases.length - a.phases.length ||
     // A run of Phase B alone has no score to rank by.
     Number(b.phases.includes("a")) - Number(a.phases.includes("a")) ||
+    PROVENANCES.indexOf(a.provenance) - PROVENANCES.indexOf(b.provenance) ||
+    b.phases.length - a.phases.length ||
     b.repeats - a.repeats ||
     +b.createdAt - +a.createdAt
   );
