@@ -13,12 +13,18 @@ export interface Answered {
   used: readonly object[];
 }
 
-/** In T2 to T4 a finding belongs to the question whose given ends it repeats. */
-function findingsFor(advisory: Advisory, asked: Asked, lines: readonly FindingLine[]): FindingLine["row"][] {
+/** In T2 to T4 a finding belongs to the question whose given ends it repeats, unless it names another advisory. */
+function findingsFor(
+  advisory: Advisory,
+  asked: Asked,
+  lines: readonly FindingLine[],
+  known: Assignment["byAdvisory"],
+): FindingLine["row"][] {
   const snapshot = snapshotKey(advisory.repository, advisory.commit);
   return lines
     .map(({ row }) => row)
     .filter((row) => row.commit === advisory.commit && snapshotKey(row.repo_url, row.commit) === snapshot)
+    .filter(({ report_id }) => report_id === advisory.report_id || !known.has(report_id ?? ""))
     .filter((row) =>
       GIVEN[asked.task].every((end) => formatLocation(row[end]) === formatLocation(asked.entries[0][end])),
     );
@@ -37,7 +43,7 @@ export function answerTo(
       used: findings,
     };
   }
-  const findings = findingsFor(advisory, asked, lines);
+  const findings = findingsFor(advisory, asked, lines, byAdvisory);
   const [first] = findings;
   if (!first) return { answer: null, used: [] };
   if (asked.task === "t4") return { answer: { trace: first.trace }, used: [first] };

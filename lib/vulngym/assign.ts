@@ -22,11 +22,12 @@ export interface Assignment {
 
 /**
  * A finding is counted once: under an advisory that it hits, or else the one that it names, or else the one
- * that it comes nearest to. It still hits every entry of the snapshot that it matches.
+ * that it comes nearest to among those `asked` about. It still hits every entry of the snapshot that it matches.
  */
 export function assignFindings(
   advisories: readonly Advisory[],
   lines: readonly FindingLine[],
+  asked: ReadonlySet<string>,
   matcher: Matcher = matches,
 ): Assignment {
   const byAdvisory = new Map<string, Assigned>();
@@ -50,9 +51,16 @@ export function assignFindings(
           nearness,
           isHit: nearness === NEARNESS.hit,
           isNamed: advisory.report_id === report_id,
+          isAsked: asked.has(advisory.report_id),
         };
       })
-      .sort((a, b) => +b.isHit - +a.isHit || +b.isNamed - +a.isNamed || b.nearness - a.nearness);
+      .sort(
+        (a, b) =>
+          +b.isHit - +a.isHit ||
+          +b.isNamed - +a.isNamed ||
+          +b.isAsked - +a.isAsked ||
+          b.nearness - a.nearness,
+      );
     if (owner) {
       owner.advisory.findings.push(finding);
       for (const { advisory, isHit } of others) if (isHit) advisory.shared_findings.push(finding);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { difficultyOf, nodesOf } from "@/lib/benchmarks/vulngym/advisory";
+import { judgeTrace } from "@/lib/benchmarks/vulngym/compare";
 import { isTooWide, matchesLikeReference } from "@/lib/benchmarks/vulngym/location";
 import { askedOf } from "@/lib/benchmarks/vulngym/questions";
 import { categoryOf } from "@/lib/benchmarks/vulngym/select";
@@ -52,4 +53,12 @@ test("there are 166 snapshots, and 184, 374, 368 and 383 questions", () => {
 test("every category has an English name, and no label is too wide to predict", () => {
   expect(advisories.map(categoryOf).filter((name) => !/^[a-z-]+$/.test(name))).toEqual([]);
   expect(advisories.flatMap(({ entries }) => entries.flatMap(nodesOf)).filter(isTooWide)).toEqual([]);
+});
+
+test("in T4 the two given ends alone have an ES of 0.42, and hit no node", () => {
+  const results = advisories
+    .flatMap((advisory) => askedOf(advisory, "t4"))
+    .map(({ entries }) => judgeTrace([entries[0].entry_point, entries[0].critical_operation], entries));
+  expect(results.reduce((sum, { similarity }) => sum + similarity, 0) / 383).toBeCloseTo(0.42, 2);
+  expect(results.filter(({ nodesHit }) => nodesHit > 0)).toEqual([]);
 });

@@ -31,8 +31,8 @@ export async function planImport(
   source: Source | null,
 ): Promise<{ tasks: Task[]; plan: Planned[]; warnings: string[] }> {
   const lines = parseFindings(await readTextFile(path), path);
-  const assignment = assignFindings(suiteTasks.map(advisoryOf), lines);
   const tasks = selectTasks(suiteTasks, filter);
+  const assignment = assignFindings(suiteTasks.map(advisoryOf), lines, new Set(tasks.map(({ key }) => key)));
   const plan = tasks.flatMap((task) => {
     const advisory = advisoryOf(task);
     return askedOf(advisory, name).map((asked) => {

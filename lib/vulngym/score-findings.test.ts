@@ -1,8 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { matches } from "@/lib/benchmarks/vulngym/location";
+import { askedOf } from "@/lib/benchmarks/vulngym/questions";
 import { VlocError } from "@/lib/errors";
 import { chain, entryRow, jsonLines, SNAPSHOT } from "@/tests/support/vulngym";
+import { answerTo } from "./answers";
+import { assignFindings } from "./assign";
 import { parseEntries, parseFindings } from "./data";
 import { scoreFindings } from "./score-findings";
 
@@ -94,4 +97,19 @@ test("whatever a field holds, a line is read or refused by number", () => {
       }
     }),
   );
+});
+
+test("a miss stays with the advisories that were asked about, where it lowers the precision", () => {
+  const { byAdvisory } = assignFindings(advisories, read([chain("z.js:1", "z.js:2")]), new Set(["GHSA-3"]));
+  expect(byAdvisory.get("GHSA-3").findings).toHaveLength(1);
+});
+
+test("two advisories with one given end each get only the answers that name them", () => {
+  const lines = read([
+    { ...chain("a.js:10", "b.js:10"), report_id: "GHSA-1" },
+    { ...chain("a.js:18", "b.js:10"), report_id: "GHSA-2" },
+  ]);
+  const assignment = assignFindings(advisories, lines, new Set());
+  const { answer } = answerTo(advisories[1], askedOf(advisories[1], "t2")[0], lines, assignment);
+  expect(answer).toMatchObject({ locations: [{ file: "a.js", line: 18 }] });
 });

@@ -13,8 +13,10 @@ export function scoreFindings(
   lines: readonly FindingLine[],
   { filter = {}, matcher = matches }: { filter?: AdvisoryFilter; matcher?: Matcher } = {},
 ): { figures: Breakdown; assignment: Assignment } {
-  const assignment = assignFindings(advisories, lines, matcher);
-  const episodes = selectAdvisories(advisories, filter).map((advisory) => {
+  const selected = selectAdvisories(advisories, filter);
+  const asked = new Set(selected.map(({ report_id }) => report_id));
+  const assignment = assignFindings(advisories, lines, asked, matcher);
+  const episodes = selected.map((advisory) => {
     const answer = { ...readAnswer(null), ...assignment.byAdvisory.get(advisory.report_id) };
     return scoreAnswer(advisory, findAsked(advisory, ""), answer, matcher).metrics;
   });

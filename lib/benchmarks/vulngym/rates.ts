@@ -83,7 +83,8 @@ export const RATES: Record<VulnGymTask, [Rate, ...Rate[]]> = {
     {
       key: "edit_similarity",
       label: "ES",
-      explanation: "Edit similarity: how like the labelled trace the predicted one is, in places and order.",
+      explanation:
+        "Edit similarity: how like the labelled trace the predicted one is, in places and order. The two given ends count, so read it beside node recall.",
       part: "similarity",
       whole: "traces",
     },
