@@ -16,7 +16,7 @@ export function definePublish(command: Command, isPublic: boolean): void {
       withStore(async ({ db }) => {
         const suite = await setSuitePublic(db, name, isPublic);
         if (json) printJson(presentSuite(suite, await db.task.count({ where: { suiteId: suite.id } })));
-        else print(`${suite.name} is now ${isPublic ? "public" : "private"}, in every version.`);
+        else print(`${suite.name} is now ${isPublic ? "public" : "private, in every version"}.`);
       }),
     );
   withExample(command, `vloc tasks ${command.name()} our-fixes`);

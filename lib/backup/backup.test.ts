@@ -4,10 +4,14 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { shippedMigrations } from "@/lib/db/migrate";
 import { executeRun } from "@/lib/runs/execute";
+import { OPERATOR } from "@/lib/runs/visibility";
+import { announce } from "@/lib/runs/workers";
+import { START_JOB } from "@/lib/submissions/jobs";
 import { makeHome, type TestHome } from "@/tests/support/home";
 import { postgresServer } from "@/tests/support/needs";
 import { declareRun } from "@/tests/support/run";
 import { seedMarkedSuite, SUITE } from "@/tests/support/searching-model";
+import { seedTinySuite, submit } from "@/tests/support/submission";
 import { useHome } from "@/tests/support/use-home";
 import { createBackup } from "./create";
 import { restoreBackup } from "./restore";
@@ -101,4 +105,23 @@ test("nothing is erased without --replace, nor by a damaged backup", async () =>
     );
   }
   expect(await contentsOf(source)).toEqual(before);
+});
+
+test("a submission that waited for a worker is queued again", async () => {
+  const [waiting, target] = [await emptyHome(), await emptyHome()];
+  await seedTinySuite(waiting);
+  await announce(waiting.db, {
+    id: "w",
+    shared: true,
+    slots: 1,
+    sandboxes: ["embedded"],
+    queuePoolIds: [],
+    freeDiskBytes: 0,
+  });
+  const { id } = await submit(waiting, { model_name: "Waiting", baseline: "keyword" }, OPERATOR);
+  await createBackup(waiting.store, join(waiting.folder, "waiting.gz"));
+  await restoreBackup(target.store, join(waiting.folder, "waiting.gz"));
+  expect(await target.db.$queryRaw`SELECT key FROM graphile_worker.jobs`).toEqual([
+    { key: `${START_JOB}:${id}` },
+  ]);
 });

@@ -1,10 +1,14 @@
 import pg from "pg";
 import { applyMigrations, shippedMigrations, withSchemaLock, type Migration } from "@/lib/db/migrate";
-import type { Store } from "@/lib/db/types";
+import { enqueue } from "@/lib/db/queue";
+import { Prisma } from "@/lib/db/store";
+import type { Db, Store } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import type { OnProgress } from "@/lib/progress";
+import { REVIEW_JOB } from "@/lib/review/jobs/request";
 import { liveWorkers } from "@/lib/runs/workers";
 import { SECRET_FINGERPRINT } from "@/lib/secrets";
+import { enqueueStart } from "@/lib/submissions/jobs";
 import { madeBy, rowCountOf, type Header } from "./format";
 import { readBackup } from "./read";
 
@@ -54,7 +58,21 @@ export async function restoreBackup(
     await client.query(`DELETE FROM "Setting" WHERE key = $1`, [SECRET_FINGERPRINT]);
     await client.query(`DELETE FROM "Worker"`);
   });
+  await requeue(store.db);
   return header;
+}
+
+/** The queue is not saved. Episodes and published entries find their own way back into it; these do not. */
+async function requeue(db: Db): Promise<void> {
+  const approved = {
+    decision: "approved",
+    checks: { equals: Prisma.DbNull },
+    run: { status: "held" },
+  } as const;
+  for (const { runId } of await db.submission.findMany({ where: approved })) await enqueueStart(db, runId);
+  const unfinished = { isPublished: false, report: { equals: Prisma.DbNull }, error: null };
+  for (const { id } of await db.reviewJob.findMany({ where: unfinished }))
+    await enqueue(db, REVIEW_JOB, { id });
 }
 
 async function assertRestorable({ db }: Store, replace: boolean): Promise<void> {

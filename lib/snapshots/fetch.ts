@@ -23,7 +23,8 @@ export async function ensureSnapshot(store: Store, snapshotId: string, signal?: 
     if (!hasArchive(store.home, snapshotId)) {
       const origin = await fetchArchive(store, snapshot, signal);
       if (origin.kind === "folder" && !snapshot.isPublished) await uploadArchive(store, snapshotId);
-    } else if (snapshot.source.kind === "local") await uploadArchive(store, snapshotId);
+    } else if (!snapshot.isPublished && snapshot.source.kind !== "npm")
+      await uploadArchive(store, snapshotId);
     await storeIndex(store, snapshotId);
   });
 }

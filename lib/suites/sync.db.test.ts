@@ -74,6 +74,11 @@ test("vloc-bench comes from the pinned manifest, each snapshot once, and the res
   expect(await unpacked(later.vulnerable.id)).toBe("later\nbad\nend\n");
 });
 
+test("a private sync hides a suite that was public, with no manifest given", async () => {
+  await seedSuite(home, "hidden", [taskNamed("shy")]);
+  expect((await syncSuite(home.store, "hidden", { isPublic: false })).suite.isPublic).toBe(false);
+});
+
 test("tasks that a run fetched are audited afterwards, and a damaged one stops no other", async () => {
   const tasks = ["damaged", "fetched", "untouched"].map((key) => ({
     ...taskNamed(key),

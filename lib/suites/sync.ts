@@ -16,6 +16,7 @@ import { findSuite, findSuiteOrNull } from "./find";
 import { inspectTask } from "./inspect";
 import { loadManifest } from "./manifest/load";
 import { PINNED_MANIFEST } from "./manifest/reference";
+import { setSuitePublic } from "./publish";
 import { saveSuite, type SuiteDraft } from "./save";
 import { readStarter } from "./starter";
 
@@ -51,6 +52,7 @@ export async function syncSuite(store: Store, name: string, options: SyncOptions
     return null;
   });
   if (draft) selectTasks(draft.tasks, options);
+  if (before && options.isPublic === false) await setSuitePublic(store.db, name, false);
   const suite = draft
     ? await saveSuite(store.db, { ...draft, name, isPublic: options.isPublic })
     : await findSuite(store.db, name);

@@ -108,6 +108,7 @@ test.for([
   [sarif([], notified("warning")), null],
   [sarif([], notified("error")), "the tool reported an error: x"],
   [sarif([], { invocations: [{ executionSuccessful: false }] }), "the tool reported that it did not finish"],
+  [sarif([{ ruleId: "sqli", message: { text: "x" } }]), "it has findings, and none of them names a file"],
   [sarif(undefined), "it has no list of results"],
   [{ version: "2.1.0", runs: null }, "it holds no run"],
 ])("only a finished scan can be clean (%#)", ([log, failure]) => {

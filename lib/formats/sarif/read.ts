@@ -22,7 +22,12 @@ export function scanFailure({ runs }: SarifLog): string | null {
     }
     if (!run.results) return "it has no list of results";
   }
-  return null;
+  const placed = runs.flatMap((run) =>
+    (run.results ?? []).filter(isProblem).map((result) => placesOf(run, result).length > 0),
+  );
+  return placed.length > 0 && !placed.includes(true)
+    ? "it has findings, and none of them names a file"
+    : null;
 }
 
 /** Such as `Semgrep OSS 1.90.0`. */

@@ -153,6 +153,9 @@ test("each change is a new version, and new code is private even in a published 
   ]);
   expect((await findSuite(home.db, "ours", ANONYMOUS)).id).toBe(published.id);
   expect(await removeTasks(home.db, "ours", ["two"])).toEqual(published);
+
+  await setSuitePublic(home.db, "ours", true);
+  expect(await home.db.suite.findMany({ where: { name: "ours", isPublic: true } })).toEqual([published]);
 });
 
 test("a folder of advisories makes one version, and names those that it refuses", async () => {

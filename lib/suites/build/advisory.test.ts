@@ -56,9 +56,9 @@ test.each([OSV, GHSA])("both formats give the same facts: %#", (json) => {
   });
 });
 
-test("a FIX reference comes before a git range, and that before any other link", () => {
+test("a FIX reference decides; without one, a git range and a link that disagree are both offered", () => {
   const affected = [{ ranges: [{ type: "GIT", repo: REPO, events: [{ introduced: "0" }, { fixed: B }] }] }];
-  expect(parse({ ...OSV, affected }).fixes).toEqual([{ repo: REPO, fix: B }]);
+  expect(parse({ ...OSV, affected }).fixes.map(({ fix }) => fix)).toEqual([B, A]);
   const references = [{ type: "FIX", url: `https://git.example/a/b/c/-/commit/${A}.patch` }];
   expect(parse({ ...OSV, affected, references }).fixes).toEqual([
     { repo: "https://git.example/a/b/c", fix: A },

@@ -86,7 +86,7 @@ function fromOsv(osv: z.output<typeof osvSchema>): Advisory {
       events.flatMap(({ fixed }) => (type === "GIT" && repo && fixed ? [{ repo, fix: fixed }] : [])),
     );
   // A range may end at the release after the fix, and GitHub's database files every commit under WEB.
-  const bySurety = [commitsIn(urlsOf("FIX")), fromRanges, commitsIn(urlsOf("WEB"))];
+  const bySurety = [commitsIn(urlsOf("FIX")), [...fromRanges, ...commitsIn(urlsOf("WEB"))]];
   return {
     facts: {
       advisoryId: osv.id,

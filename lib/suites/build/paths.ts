@@ -4,14 +4,18 @@ import { languageOf } from "../labels";
 export type NotImplementation = "test" | "documentation" | "configuration" | "not source code";
 
 const RULES: [NotImplementation, RegExp][] = [
-  ["test", /(^|\/)(tests?|spec|__tests__|__mocks__|__fixtures__|testdata|e2e)\//i],
-  ["test", /(^|\/)(test_[^/]*|[^/]*[._-](test|spec)\.[^/.]+|(tests?|conftest)\.[^/.]+)$/i],
+  ["test", /(^|\/)(tests?|spec|__tests?__|__mocks__|__fixtures__|testdata|e2e)\//i],
+  [
+    "test",
+    /(^|\/)(test[_-][^/]*|[^/]*[._-](tests?|unittest|test-d|spec)\.[^/.]+|(tests?|conftest)\.[^/.]+)$/i,
+  ],
   // By case, or Latest.java would be one.
   ["test", /[a-z0-9]Tests?\.(java|kt|scala|cs|swift|php)$/],
+  ["test", /(^|\/)src\/[a-z]+Test\//],
   ["documentation", /(^|\/)docs?\/|\.(md|rst)$/i],
   ["configuration", /(^|\/)\.[^/]+(\/|$)/],
   ["configuration", /(^|\/)([^/]+\.(config|conf)\.[cm]?[jt]s|(grunt|gulp)file\.[jt]s)$/i],
-  ["configuration", /(^|\/)(setup|noxfile)\.py$/],
+  ["configuration", /^((packages|libs)\/[^/]+\/)?(setup|noxfile)\.py$/],
 ];
 
 /** Null for an implementation file. */
