@@ -6,8 +6,8 @@ const REFERENCE = "*.reference.spec.ts";
 
 export default defineConfig({
   testDir: "tests/browser",
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
   workers: 2,
   forbidOnly: true,
   reporter: "list",

@@ -11,6 +11,9 @@ export interface Site {
   close(): Promise<void>;
 }
 
+/** Longer than a proxy keeps an idle connection, or it would now and then send a request into one that is closing. */
+const KEEP_ALIVE_MS = 125_000;
+
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 /** Next answers 500 to a path with a broken escape, as in a link that was cut short. Taken literally, it is a 404. */
@@ -39,6 +42,7 @@ export async function reserveSite(host: string, port: number, dev: boolean): Pro
     request.url &&= decodable(request.url);
     void handler.then((handle) => handle(request, response));
   });
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   const address = await listenOn(server, host, port);
 
   return {

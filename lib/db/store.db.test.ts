@@ -38,7 +38,10 @@ describe("the store", () => {
     const client = await context.store.pool.connect();
     await client.query(`BEGIN; INSERT INTO "Setting" VALUES ('abandoned', '1')`);
     client.release(true);
-    expect(await context.db.setting.count({ where: { key: "abandoned" } })).toBe(0);
+    // The same key waits for that transaction to end, and is refused unless it was rolled back.
+    expect(await context.db.setting.create({ data: { key: "abandoned", value: 2 } })).toMatchObject({
+      value: 2,
+    });
   });
 
   it("carries a value of several megabytes", async () => {

@@ -117,7 +117,9 @@ describe.each(["docker", "bubblewrap"] as const)("%s", (kind) => {
 
     test("leaves nothing behind when its owner is killed in mid-command", async () => {
       const own = makeTree({ "a.js": "" });
-      const owner = startOwner(kind, own, ["echo ready", ...Array(40).fill("sleep 600")]);
+      const owner = startOwner(kind, own, ["echo ready", ...Array(40).fill("sleep 600")], {
+        commandTimeoutMs: 3000,
+      });
       const filters = { label: [`${OWNER_LABEL}=${hostname()}:${owner.pid}`] };
       const count = async (all: boolean) =>
         kind === "docker"

@@ -13,6 +13,13 @@ export const test = base.extend({
     page.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
+    // A control does nothing until React has taken the page over.
+    const goto = page.goto.bind(page);
+    page.goto = async (url) => {
+      const response = await goto(url);
+      await page.waitForFunction(() => document.querySelector("next-route-announcer"));
+      return response;
+    };
     await provide(page);
     expect(faults).toEqual([]);
   },

@@ -32,11 +32,7 @@ const table = (page: Page) => page.getByRole("table", { name: "Leaderboard" });
 const models = (page: Page) => table(page).getByRole("rowheader").getByRole("link");
 const row = (page: Page, model: string) => table(page).getByRole("row").filter({ hasText: model });
 
-/** A control does nothing until React has taken the page over. */
-async function open(page: Page, path: string) {
-  await page.goto(site.url + path);
-  await page.waitForFunction(() => document.querySelector("next-route-announcer"));
-}
+const open = (page: Page, path: string) => page.goto(site.url + path);
 
 async function expectUsable(page: Page) {
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);

@@ -12,7 +12,7 @@ const site = useSite({
 const SLOW = { timeout: 90_000 };
 
 test("a newcomer sees the honest example pass and the doctored one fail", async ({ page }) => {
-  await page.goto(`${site.url}/review`, { waitUntil: "networkidle" });
+  await page.goto(`${site.url}/review`);
   await page.getByRole("button", { name: "An honest example" }).click();
   await expect(page.getByText(/^Review passed: 0 errors/)).toBeVisible(SLOW);
   await expect(page.getByText(/no episode was replayed/)).toBeVisible();
@@ -28,7 +28,7 @@ test("a newcomer sees the honest example pass and the doctored one fail", async 
 });
 
 test("an uploaded file is checked against the published one, and stays in the box", async ({ page }) => {
-  await page.goto(`${site.url}/review`, { waitUntil: "networkidle" });
+  await page.goto(`${site.url}/review`);
   const entry = {
     model: "<b>Mine</b>",
     type: "frontier",
@@ -63,7 +63,7 @@ test("a visitor can neither replay nor accept, nor upload past the limit", async
 test("a maintainer replays and accepts, and the entry's traces open", async ({ page }) => {
   test.skip(!REAL_SANDBOX, "Only a real sandbox verifies an entry.");
   await page.setExtraHTTPHeaders({ Authorization: `Bearer ${site.home.env.VLOC_ADMIN_TOKEN}` });
-  await page.goto(`${site.url}/review`, { waitUntil: "networkidle" });
+  await page.goto(`${site.url}/review`);
   await page.getByRole("button", { name: "An honest example" }).click();
   await expect(page.getByText(/^Review passed/)).toBeVisible(SLOW);
   await page.getByLabel("Episodes to replay").fill("2");
@@ -71,7 +71,7 @@ test("a maintainer replays and accepts, and the entry's traces open", async ({ p
   await expect(page).toHaveURL(/\?job=/, SLOW);
   await page.reload();
   await expect(page.getByText(/^Accepted\. .* ranked as verified/)).toBeVisible(SLOW);
-  expect(await site.home.db.reviewUploadPart.count()).toBe(0);
+  await expect.poll(() => site.home.db.reviewUploadPart.count()).toBe(0);
 
   await page.setExtraHTTPHeaders({});
   await page.getByRole("link", { name: "Open its traces" }).click();

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { readStarterStatus } from "@/lib/runs/starter-status";
 import { eventually } from "../support/searching-model";
 import { startSite } from "../support/site";
 import { useHome } from "../support/use-home";
@@ -48,10 +47,12 @@ test("when the starter suite cannot be fetched the site works and says why, and 
   onTestFinished(async () => void (await site.stop()));
   const get = (path: string, headers = {}) => fetch(site.url + path, { headers });
 
-  await eventually(async () => (await readStarterStatus(home.db)).error);
-  const page = await (await get("/")).text();
+  // While the fetch is being tried again, the page shows no error.
+  const page = await eventually(async () => {
+    const text = await (await get("/")).text();
+    return text.includes(env.npm_config_registry) && text;
+  });
   expect(page).toContain("Antares-3B");
-  expect(page).toContain(env.npm_config_registry);
 
   expect(await (await get("/api/health")).json()).toEqual({ status: "ok" });
   expect(await (await get("/api/ready")).json()).toEqual({ status: "ready", workers: 1 });

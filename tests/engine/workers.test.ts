@@ -69,6 +69,8 @@ describe.skipIf(!postgresServer)("workers that share only a database", () => {
     expect(await home.db.step.count({ where: { episode: { runId: id } } })).toBe(episodes * TURNS);
     expect(atOnce.length).toBeLessThanOrEqual(episodes * TURNS + 2);
     const scored = workers.flatMap(({ logged }) => logged.filter(({ msg }) => msg === "episode scored"));
+    // The killed worker may have scored its last episodes without logging them.
+    expect(scored.length).toBeGreaterThan(episodes / 2);
     expect(new Set(scored.map(({ episode }) => episode)).size).toBe(scored.length);
   });
 

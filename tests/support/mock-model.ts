@@ -61,6 +61,8 @@ export async function startMockModel(script: MockScript, { port = 0, models = [M
     else if ("status" in turn) send(response, turn.status, turn.body, turn.headers);
     else send(response, 200, replyBody(request, turn));
   });
+  // An idle limit races with a request when the machine stalls.
+  server.keepAliveTimeout = 0;
   await once(server.listen(port, "127.0.0.1"), "listening");
   const bound = (server.address() as AddressInfo).port;
   return {

@@ -2,8 +2,8 @@
 import { openBackend } from "@/sandbox/select";
 import { DEFAULT_LIMITS } from "@/sandbox/types";
 
-const { kind, tree, commands } = JSON.parse(process.argv[2]);
-const limits = { ...DEFAULT_LIMITS, commandTimeoutMs: 3000 };
+const { kind, tree, commands, commandTimeoutMs } = JSON.parse(process.argv[2]);
+const limits = { ...DEFAULT_LIMITS, commandTimeoutMs };
 const backend = await openBackend(kind);
 try {
   void backend.prewarm(tree, limits);

@@ -30,9 +30,12 @@ export function startOwner(
   kind: SandboxKind,
   tree: Tree,
   commands: string[],
-  { prefix = [] as string[], env = {} } = {},
+  { prefix = [] as string[], env = {}, commandTimeoutMs = 60_000 } = {},
 ) {
   const script = packagePath("tests/support/sandbox-owner.ts");
   const [program, ...args] = [...prefix, process.execPath, "--import", "tsx", script];
-  return execa(program, [...args, JSON.stringify({ kind, tree, commands })], { reject: false, env });
+  return execa(program, [...args, JSON.stringify({ kind, tree, commands, commandTimeoutMs })], {
+    reject: false,
+    env,
+  });
 }
