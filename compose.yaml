@@ -13,6 +13,9 @@ x-environment: &environment
   DATABASE_URL: postgres://vloc:${POSTGRES_PASSWORD:?set it in .env}@postgres/vloc
   VLOC_SECRET: ${VLOC_SECRET:?set it in .env}
   VLOC_ALLOWED_HOSTS: ${VLOC_ALLOWED_HOSTS:-}
+  VLOC_KEY_IDLE_HOURS: ${VLOC_KEY_IDLE_HOURS:-}
+  VLOC_SUBMISSIONS_PER_HOUR: ${VLOC_SUBMISSIONS_PER_HOUR:-}
+  VLOC_LOG_LEVEL: ${VLOC_LOG_LEVEL:-}
 
 services:
   postgres:

@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { packagePath } from "./package-root";
 import { realBackend } from "./real/backend";
 import { startSupervisor } from "./real/start";
 import {
@@ -26,12 +27,22 @@ const PROGRAM_PATHS = [
   ...["/usr/share/misc", "/usr/share/file", "/etc/alternatives", "/etc/ld.so.cache"],
 ];
 
+const TRIAL_TIMEOUT_MS = 60_000;
+
 function programMounts(): string[] {
   return PROGRAM_PATHS.flatMap((path) => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return [];
     return stats.isSymbolicLink() ? ["--symlink", readlinkSync(path), path] : ["--ro-bind", path, path];
   });
+}
+
+/** A global install lies among the host's libraries, and holds the starter suite's labels. */
+function ownPackageHidden(): string[] {
+  const root = realpathSync(packagePath());
+  return PROGRAM_PATHS.some((path) => root.startsWith(`${path}/`))
+    ? ["--tmpfs", root, "--remount-ro", root]
+    : [];
 }
 
 /** On a cluster, users install these two in their own folders. */
@@ -108,7 +119,7 @@ function launch(args: string[]): Promise<Container> {
 
 /** Only a trial shows whether the kernel allows it. */
 async function testedLauncher(): Promise<Launcher> {
-  const mounts = [...programMounts(), ...userToolMounts(), ...scratchMount()];
+  const mounts = [...programMounts(), ...ownPackageHidden(), ...userToolMounts(), ...scratchMount()];
   const launcher: Launcher = {
     launch: (tree, limits) => launch(bwrapArguments(mounts, tree, limits)),
     fixes: {
@@ -119,8 +130,14 @@ async function testedLauncher(): Promise<Launcher> {
     },
   };
   const tree = { directory: "/usr/bin", knownFile: "env", bytes: 0, fileCount: 1 };
-  await (await startSupervisor(launcher, tree, DEFAULT_LIMITS)).container.remove();
-  return launcher;
+  const trial = await startSupervisor(launcher, tree, DEFAULT_LIMITS);
+  // A version manager's shim, or a build with a loader of its own, is found and yet cannot run in here.
+  const tools = await trial.run("rg --version && tree --version", 200, TRIAL_TIMEOUT_MS);
+  await trial.container.remove();
+  if (tools?.exitCode === 0) return launcher;
+  throw new SandboxError(
+    "rg or tree does not run inside bubblewrap: install the system's packages ripgrep and tree, or put static builds first on PATH.",
+  );
 }
 
 export async function checkAvailable(): Promise<void> {

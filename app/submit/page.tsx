@@ -56,12 +56,14 @@ export default async function SubmitPage(props: {
         </EmptyState>
       )}
       {own.length > 0 && <OwnSubmissions own={own} />}
-      <Section
-        title="No model?"
-        description="This serves the keyword baseline as a chat-completions endpoint, and prints the base URL to give above."
-      >
-        <Command className="w-fit max-w-full">npx vloc baseline serve keyword</Command>
-      </Section>
+      {isLocal && (
+        <Section
+          title="No model?"
+          description="This serves the keyword baseline as a chat-completions endpoint, and prints the base URL to give above. That address is local, so sign in first."
+        >
+          <Command className="w-fit max-w-full">npx vloc baseline serve keyword</Command>
+        </Section>
+      )}
     </div>
   );
 }

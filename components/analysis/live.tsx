@@ -69,6 +69,7 @@ export function LiveAnalysis({ analysis, table, view }: Props): ReactNode {
       {agents.length > 0 && <Failures agents={agents} pooled={pooled.filter(isAgent)} />}
       <Section id="scaling" title="Scaling">
         <ScalingChart
+          suite={table.suite.name}
           title="File F1 against parameters"
           models={profiles.map((profile) => ({ ...profile, href: runUrl(profile.run_id, { phase: "a" }) }))}
         />

@@ -43,7 +43,7 @@ export function PublishedAnalysis(): ReactNode {
       }
     >
       <div className="grid gap-4 lg:grid-cols-2">
-        <ScalingChart title="Reported File F1 against parameters" models={models} />
+        <ScalingChart suite="vloc-bench" title="Reported File F1 against parameters" models={models} />
         <FailureProfiles
           title="Reported endings of ten models"
           description="The paper’s Table 7."

@@ -12,16 +12,17 @@ const LEFT_OUT = { name: "not fitted: Antares, Granite, or another type", color:
 
 interface Props {
   title: string;
+  suite: string;
   models: { label: string; model: DescribedModel; file_f1: number; href: string }[];
 }
 
-export function ScalingChart({ title, models }: Props): ReactNode {
+export function ScalingChart({ title, suite, models }: Props): ReactNode {
   const { sized, trend } = scalingOf(models);
   if (sized.length === 0) {
     return (
       <EmptyState
         title="No language model here has a size"
-        command="vloc run --api-base URL --model-name ID --type open-weights --size 7B"
+        command={`vloc run --suite ${suite} --api-base URL --model-name ID --type open-weights --size 7B`}
       >
         Scaling needs complete runs of {MIN_POINTS} open-weight models whose size is given.
       </EmptyState>

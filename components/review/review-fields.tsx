@@ -18,9 +18,12 @@ export function ReviewFields({ isMaintainer, isBusy, suites, onExample }: Props)
   const [fileError, setFileError] = useState<string | null>(null);
 
   /** Into the box, where its faults can be corrected and checked again. */
-  async function load({ currentTarget: { files, form } }: ChangeEvent<HTMLInputElement>): Promise<void> {
+  async function load({ currentTarget: input }: ChangeEvent<HTMLInputElement>): Promise<void> {
+    const { files, form } = input;
     const file = files?.[0];
     if (!file || !form) return;
+    // Or choosing the same file again, once it is corrected, would be no change.
+    input.value = "";
     const box = form.elements.namedItem("file") as HTMLTextAreaElement;
     const isLarge = file.size > MAX_FILE_BYTES;
     setFileError(isLarge ? `${file.name} is larger than the limit of ${bytes(MAX_FILE_BYTES)}.` : null);

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { callApi } from "@/components/ui/call-api";
+import { callApi, type Failure } from "@/components/ui/call-api";
 import type { ReviewJobJson } from "@/lib/api/reviews";
 import type { Progress } from "@/lib/progress";
 import type { Report } from "@/lib/review/report";
@@ -24,6 +24,13 @@ function stateOf({ status, progress, report, error }: ReviewJobJson): ReviewStat
   return { stage: "busy", note: progress ? `The worker is ${progress.note}…` : WAITING, progress };
 }
 
+/** The worker goes on meanwhile, and may accept the entry. */
+function afterFailedPoll({ message, mayPass }: Failure): ReviewState {
+  return mayPass
+    ? { stage: "busy", note: "The site is not answering. Still trying…" }
+    : { stage: "failed", message };
+}
+
 export function useReview(initialJob: string | null): {
   state: ReviewState;
   show: (state: ReviewState) => void;
@@ -42,7 +49,7 @@ export function useReview(initialJob: string | null): {
         `/api/v1/review-jobs/${encodeURIComponent(id)}`,
       );
       if (!isCurrent) return;
-      const next: ReviewState = failure ? { stage: "failed", message: failure.message } : stateOf(value);
+      const next: ReviewState = failure ? afterFailedPoll(failure) : stateOf(value);
       setState(next);
       if (next.stage === "busy") setTimeout(() => void follow(id), POLL_MS);
     }

@@ -87,7 +87,7 @@ export function Lines({ label, count, focus = 0, className, children }: Props): 
       aria-label={label}
       tabIndex={0}
       className={clsx(
-        "relative overflow-auto font-mono text-[12.5px] leading-5 whitespace-pre -outline-offset-2! [font-variant-ligatures:none] [tab-size:4]",
+        "relative overflow-auto font-mono text-[12.5px] leading-[20px] whitespace-pre -outline-offset-2! [font-variant-ligatures:none] [tab-size:4]",
         className,
       )}
     >

@@ -58,7 +58,7 @@ function FileDiff({
             const row = rows[index];
             if (!row) return null;
             return (
-              <div key={index} className={clsx("flex h-5 pr-3", ROW_CLASSES[row.mark])}>
+              <div key={index} className={clsx("flex h-[20px] pr-3", ROW_CLASSES[row.mark])}>
                 {(["a", "b"] as const).map((side) =>
                   side === phase && row[side] !== null ? (
                     <ViewLink

@@ -30,7 +30,7 @@ function Source({ path, file }: { path: string; file: SourceFile }): ReactNode {
             data-shown={shown.has(index + 1) || undefined}
             data-changed={changed.has(index + 1) || undefined}
             className={clsx(
-              "flex h-5 border-l-4 border-transparent pr-3 data-changed:bg-bad-soft data-shown:border-accent",
+              "flex h-[20px] border-l-4 border-transparent pr-3 data-changed:bg-bad-soft data-shown:border-accent",
               index + 1 === view.line && "outline -outline-offset-1 outline-accent",
             )}
           >

@@ -34,8 +34,8 @@ export function endpointOf(values: FormValues): Partial<FormValues> {
 }
 
 export function submissionOf(values: FormValues): Partial<FormValues> {
-  const { baseline, api_base, api_key, model_id, runner, reasoning_effort, ...others } = values;
-  return { ...others, ...endpointOf(values) };
+  const { baseline, api_base, api_key, model_id, runner, reasoning_effort, type, size, ...others } = values;
+  return { ...others, ...(!baseline && { type, size }), ...endpointOf(values) };
 }
 
 export function chosenVariant(offer: Offer, { task }: FormValues): Offer["variants"][number] | undefined {

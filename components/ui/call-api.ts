@@ -3,6 +3,8 @@ import type { FieldErrors } from "@/lib/submissions/fields";
 export interface Failure {
   message: string;
   fields: FieldErrors;
+  /** The site was away or at fault, so the same request may succeed later. */
+  mayPass?: boolean;
 }
 
 export type Outcome<Value> = { value: Value; failure?: undefined } | { value?: undefined; failure: Failure };
@@ -18,10 +20,14 @@ export async function callApi<Value>(path: string, body?: object): Promise<Outco
     const reply: unknown = await response.json();
     if (response.ok) return { value: reply as Value };
     const { message, fields = {} } = (reply as { error: { message: string; fields?: FieldErrors } }).error;
-    return { failure: { message, fields } };
+    return { failure: { message, fields, mayPass: response.status >= 500 } };
   } catch {
     return {
-      failure: { message: "The site did not answer. Check your connection, then try again.", fields: {} },
+      failure: {
+        message: "The site did not answer. Check your connection, then try again.",
+        fields: {},
+        mayPass: true,
+      },
     };
   }
 }

@@ -6,7 +6,7 @@ import { syntaxNodes } from "./shell";
 export type CommandPolicy = (command: string) => string | null;
 
 const EMPTY = "empty command";
-const notAllowed = (program: string): string => `command not allowed: ${program.replaceAll("\n", " ")}`;
+const notAllowed = (program: string): string => `command not allowed: ${program}`;
 
 /** A rejection quotes the pattern, so its spelling is part of what the agent reads. */
 const DENIED_PATTERNS = [

@@ -1,5 +1,5 @@
 // Small facts and constructors of the stored trace.
-import type { Reply, Step, ToolResult } from "./trace";
+import type { Reply, Step, ToolCall, ToolResult } from "./trace";
 
 /** Calls that spent the budget: rejected and timed-out ones count, invalid and over-budget ones do not. */
 export function terminalCallsOf(steps: readonly Step[]): number {
@@ -33,4 +33,21 @@ export function plainResult(callId: string, kind: ToolResult["kind"], content: s
     duration_ms: null,
     calls_left: null,
   };
+}
+
+/** Each call with its result. Another scaffold may answer parallel calls in any order, or leave one out. */
+export function pairCalls(
+  calls: readonly ToolCall[],
+  results: readonly ToolResult[],
+): [ToolCall | undefined, ToolResult | undefined][] {
+  const ids = new Set(calls.map(({ id }) => id));
+  const byId = new Map(results.map((result) => [result.call_id, result]));
+  if (
+    ids.size === calls.length &&
+    byId.size === results.length &&
+    results.every(({ call_id }) => ids.has(call_id))
+  ) {
+    return calls.map((call) => [call, byId.get(call.id)]);
+  }
+  return Array.from({ length: Math.max(calls.length, results.length) }, (_, at) => [calls[at], results[at]]);
 }

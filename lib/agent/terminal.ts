@@ -51,7 +51,9 @@ export async function runCommand(terminal: Terminal, call: TerminalCall): Promis
     calls_left: callsLeft,
   });
   const rejection = terminal.policy(command);
-  if (rejection !== null) return result("rejected", `ERROR: Command rejected — ${rejection}`);
+  // On one line, which is how a trace tells it from a command's output.
+  if (rejection !== null)
+    return result("rejected", `ERROR: Command rejected — ${rejection.replaceAll("\n", " ")}`);
   const ran = await terminal.sandbox.run(command, maxChars);
   if (ran.timedOut) return result("timed_out", `ERROR: Command timed out after ${terminal.timeoutS}s`, ran);
   return result("output", outputText(ran, maxChars), ran);

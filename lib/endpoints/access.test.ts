@@ -41,8 +41,7 @@ test("HTTPS goes through the proxy that the environment names, and plain HTTP do
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void proxy.close());
-  for (const name of ["http_proxy", "https_proxy"])
-    vi.stubEnv(name, `http://127.0.0.1:${proxy.address().port}`);
+  for (const name of ["http_proxy", "https_proxy"]) vi.stubEnv(name, `127.0.0.1:${proxy.address().port}`);
   vi.stubEnv("no_proxy", "");
 
   const { config, access, url, port, play } = await mockEndpoint([submitNone()]);

@@ -1,7 +1,8 @@
 import OpenAI, { APIError } from "openai";
-import { Agent, EnvHttpProxyAgent, request, type buildConnector, type Dispatcher } from "undici";
+import { Agent, request, type buildConnector, type Dispatcher } from "undici";
 import type { JsonObject } from "@/lib/agent/trace";
 import { tryParseJson } from "@/lib/formats/json";
+import { proxiedAgent } from "@/lib/proxy";
 import { normalizeBaseUrl } from "./base-url";
 import { connectionFailure, RequestFailure } from "./failure";
 import type { EndpointAccess } from "./types";
@@ -47,7 +48,8 @@ let proxiedPool: Dispatcher | undefined;
 
 function poolFor({ connect }: EndpointAccess, { protocol }: URL): Dispatcher {
   // Plain HTTP is a server on this machine or network, which a proxy could not reach.
-  if (!connect) return protocol === "http:" ? openPool : (proxiedPool ??= new EnvHttpProxyAgent(POOL));
+  if (!connect)
+    return protocol === "http:" ? openPool : (proxiedPool ??= proxiedAgent(POOL, { httpsOnly: true }));
   const pool = guardedPools.get(connect) ?? new Agent({ ...POOL, connect });
   guardedPools.set(connect, pool);
   return pool;
@@ -76,6 +78,7 @@ function clientFor(access: EndpointAccess): Client {
 
 function makeClient(access: EndpointAccess): Client {
   const base = new URL(normalizeBaseUrl(access.baseUrl));
+  const dispatcher = poolFor(access, base);
   return new Client({
     baseURL: base.origin + base.pathname,
     defaultQuery: Object.fromEntries(base.searchParams),
@@ -90,7 +93,7 @@ function makeClient(access: EndpointAccess): Client {
         body: init?.body as string | undefined,
         signal: init?.signal,
         headers: headersFor(access, base),
-        dispatcher: poolFor(access, base),
+        dispatcher,
       });
       const headers = Object.entries(reply.headers).map(([name, value]): [string, string] => [
         name,

@@ -1,4 +1,5 @@
 // An episode's steps as the replay shows them.
+import { pairCalls } from "@/lib/agent/steps";
 import { TERMINAL } from "@/lib/agent/terminal-tool";
 import type { Reply, Step, ToolCall, ToolResult, Usage } from "@/lib/agent/trace";
 import type { Observation } from "@/lib/analysis/facts";
@@ -109,9 +110,7 @@ export function replaySteps(
   return steps.map(({ number, reply, results, nudge }) => ({
     number,
     ...wordsOf(reply),
-    calls: Array.from({ length: Math.max(reply.tool_calls.length, results.length) }, (_, index) =>
-      replayCall(reply.tool_calls[index], results[index]),
-    ),
+    calls: pairCalls(reply.tool_calls, results).map(([call, result]) => replayCall(call, result)),
     nudge,
     usage: reply.usage,
     durationMs: reply.duration_ms,

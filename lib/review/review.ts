@@ -49,7 +49,10 @@ export async function review(request: ReviewRequest, access?: RawOutputsAccess):
     inputs: readonly SourceInput[],
     given: RawOutputsAccess,
   ): Promise<void> {
-    const { evidence, faults } = await examineRawOutputs(entry, inputs, { ...given, suite: request.suite });
+    const { evidence, faults } = await examineRawOutputs(entry, inputs, {
+      ...given,
+      suite: request.suite && entry.suite,
+    });
     report(entry, faults);
     if (findings.some((one) => isError(one) && one.model === entry.name)) evidence.standing = "refused";
     subjects.set(entry, { entry, raw: { inputs, evidence } });

@@ -30,18 +30,18 @@ export interface Output {
 const HARNESS_LINE = /^(\[\d+ tool-calls remaining\]|\[TRUNCATED — .*\]|\(no output\))$/;
 const COMPLAINT = /^(bash|cat|head|tail|sed|nl|awk|gawk|grep|rg|ls|find|wc|stat|du|xargs): /;
 
-/** A search that cannot start prints nothing, and then a complaint of several lines. */
+/** A search that cannot start complains in several lines. */
 const LONG_COMPLAINT = /^((rg: )?regex parse error:|Usage: e?grep )/;
-const LONG_COMPLAINT_LINES = 8;
+const REST_OF_COMPLAINT = /^( {4}|error: |Try 'e?grep |Consider enabling |and look-around|$)/;
 
 /** Separates what the programs printed from their errors and from what the harness added. */
 export function splitOutput(content: string): Output {
   const output: Output = { lines: [], complaints: [] };
   let offset = 0;
-  let linesToGo = 0;
+  let isInLongComplaint = false;
   for (const text of content.split("\n")) {
-    if (output.lines.length === 0 && LONG_COMPLAINT.test(text)) linesToGo = LONG_COMPLAINT_LINES;
-    const isComplaint = linesToGo-- > 0 || (COMPLAINT.test(text) && !text.endsWith("binary file matches"));
+    isInLongComplaint = (isInLongComplaint ? REST_OF_COMPLAINT : LONG_COMPLAINT).test(text);
+    const isComplaint = isInLongComplaint || (COMPLAINT.test(text) && !text.endsWith("binary file matches"));
     if (!HARNESS_LINE.test(text)) {
       if (isComplaint) output.complaints.push(text);
       else output.lines.push({ text, offset });

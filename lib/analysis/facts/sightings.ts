@@ -53,7 +53,8 @@ function recognised({ repository, output }: Scene): Sighting[] {
 
 /** A search of one file prints no path. */
 function unnamedMatches(scene: Scene, path: string, counts: boolean): Sighting[] {
-  const { repository, output, shared } = scene;
+  const { repository, output, shared, sharedText } = scene;
+  const content = repository.contents.get(path);
   const quotes = output.lines.map(({ text }) => {
     const found = searchQuote(text);
     // `nl FILE | grep` has numbered the line already.
@@ -62,7 +63,7 @@ function unnamedMatches(scene: Scene, path: string, counts: boolean): Sighting[]
   });
   const matched = counts
     ? output.lines.some(({ text }) => /^[1-9]\d*$/.test(text))
-    : !shared || quotesOwnLine(repository.contents.get(path), quotes);
+    : !shared || (sharedText ? quotesOwnLine(content, quotes) : shownLines(content, quotes).size > 0);
   return matched ? [{ path, contact: "matched", span: null, quotes: counts ? [] : quotes }] : [];
 }
 
@@ -91,11 +92,12 @@ const isVariable = (word: string): boolean => /^\$\{?[a-z_]/i.test(word);
 
 function read(scene: Scene, directory: string, stage: Stage, filters: readonly Stage[]): Sighting[] {
   const { repository, output, truncated, shared, sharedText, isFallback } = scene;
-  if (stage.fed || stage.args.some(isVariable)) return [...headed(scene, directory), ...recognised(scene)];
-  const paths = namedFiles(scene, directory, stage.args);
+  const paths = stage.fed ? [] : namedFiles(scene, directory, stage.args);
+  if (stage.fed || (paths.length === 0 && stage.args.some(isVariable)))
+    return [...headed(scene, directory), ...recognised(scene)];
   const search = filters.find(isSearch);
   if (search) {
-    const several = { ...scene, shared: shared || paths.length > 1 };
+    const several = paths.length > 1 ? { ...scene, shared: true, sharedText: true } : scene;
     return paths.flatMap((path) => unnamedMatches(several, path, parseSearch(search).counts));
   }
 

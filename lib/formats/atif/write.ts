@@ -72,5 +72,5 @@ function atifCall(call: ToolCall): object {
 }
 
 function atifResult({ call_id, content, ...extra }: ToolResult): object {
-  return { source_call_id: call_id, content, extra: { vloc: extra } };
+  return { source_call_id: call_id || undefined, content, extra: { vloc: extra } };
 }

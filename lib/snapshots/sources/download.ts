@@ -4,8 +4,9 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import bytes from "bytes";
 import pRetry, { AbortError } from "p-retry";
-import { EnvHttpProxyAgent, fetch, type Response } from "undici";
+import { fetch, type Dispatcher, type Response } from "undici";
 import { messageOf } from "@/lib/errors";
+import { proxiedAgent } from "@/lib/proxy";
 
 const RETRIES = { retries: 3, minTimeout: 250, factor: 3 };
 const PARTIAL_CONTENT = 206;
@@ -16,7 +17,7 @@ interface Limits {
   signal?: AbortSignal;
 }
 
-let dispatcher: EnvHttpProxyAgent | undefined;
+let dispatcher: Dispatcher | undefined;
 
 /** A small file, whole. Like `downloadFile`, it throws an error whose message is the bare cause. */
 export function downloadBytes(url: string, { maxBytes, signal }: Limits): Promise<Buffer> {
@@ -50,7 +51,7 @@ async function request(
   headers: Record<string, string>,
   signal?: AbortSignal,
 ): Promise<Response> {
-  dispatcher ??= new EnvHttpProxyAgent();
+  dispatcher ??= proxiedAgent();
   const response = await fetch(url, { headers, signal, dispatcher });
   if (response.ok || response.status === RANGE_NOT_SATISFIABLE) return response;
   await response.body?.cancel();

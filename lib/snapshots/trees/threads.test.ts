@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { seedSuite } from "@/tests/support/suite";
 import { useHome } from "@/tests/support/use-home";
@@ -32,23 +33,31 @@ async function expectWholeTree() {
   expect(statSync(path)).toMatchObject({ mode: 0o100644, mtime: new Date("2020-01-01T00:00:00Z") });
 }
 
-test("a large snapshot is unpacked whole, also after an attempt that was stopped", async () => {
-  const stop = new AbortController();
-  const directory = join(home.home, "trees", snapshotId);
-  const attempt = makeTreeAside(
-    { home: home.home, snapshotId, directory, limitBytes: Infinity },
-    stop.signal,
-  );
-  stop.abort();
-  await expect(attempt).rejects.toThrow("aborted");
-  await expectWholeTree();
-});
-
 test("a large zip that is damaged is named, and the threads go on working", async () => {
   const whole = readFileSync(zip());
   onTestFinished(() => writeFileSync(zip(), whole));
   writeFileSync(zip(), whole.subarray(0, -100));
   await expect(acquireTree(home.store, snapshotId)).rejects.toThrow(`Cannot unpack ${zip()} (End of central`);
   writeFileSync(zip(), whole);
+  await expectWholeTree();
+});
+
+test("stopping the threads at work holds up no other snapshot, and leaves no tree that passes for whole", async () => {
+  const stop = new AbortController();
+  const order = (name) => ({
+    home: home.home,
+    snapshotId,
+    directory: join(home.home, "trees", name),
+    limitBytes: Infinity,
+  });
+  mkdirSync(join(home.home, "trees"));
+  const stopped = Promise.allSettled(
+    [snapshotId, "second"].map((name) => makeTreeAside(order(name), stop.signal)),
+  );
+  const waiting = makeTreeAside(order("third"));
+  await setImmediate();
+  stop.abort();
+  await stopped;
+  expect(await waiting).toMatchObject({ isComplete: true });
   await expectWholeTree();
 });
