@@ -1,4 +1,4 @@
-// Peak memory of the command that downloads, checks and unpacks a task, at two sizes of snapshot.
+// Peak memory of the commands that download, check, unpack and run a task, at two sizes of snapshot.
 // Usage: npm run bench sync-memory
 import { createCipheriv, createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
@@ -95,7 +95,8 @@ async function measure(home: string, megabytes: number): Promise<{ files: number
       ["tasks", "checkout", task.key, join(home, "unpacked"), "--phases", "a"],
       env,
     );
-    return { files: files.size + 1, peaks: [sync, unpack] };
+    const run = await peakOf(["run", "--suite", task.key, "--baseline", "always-clean"], env);
+    return { files: files.size + 1, peaks: [sync, unpack, run] };
   } finally {
     github.close();
   }
@@ -104,7 +105,7 @@ async function measure(home: string, megabytes: number): Promise<{ files: number
 await withScratchStore("embedded", async ({ home }) => {
   const [small, large] = [await measure(home, 5), await measure(home, 550)];
   printTable(
-    ["Snapshot", "Files", "Peak while syncing", "Peak while unpacking"],
+    ["Snapshot", "Files", "Peak while syncing", "Peak while unpacking", "Peak in a run of both phases"],
     Object.entries({ "5 MB": small, "550 MB": large }).map(([size, { files, peaks }]) => [
       size,
       String(files),

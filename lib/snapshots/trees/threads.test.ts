@@ -51,6 +51,8 @@ test("stopping the threads at work holds up no other snapshot, and leaves no tre
     limitBytes: Infinity,
   });
   mkdirSync(join(home.home, "trees"));
+  // Both threads are then up, and take the next two at once.
+  await Promise.all(["one", "two"].map((name) => makeTreeAside(order(name))));
   const stopped = Promise.allSettled(
     [snapshotId, "second"].map((name) => makeTreeAside(order(name), stop.signal)),
   );
