@@ -59,7 +59,7 @@ export default async function SubmitPage(props: {
       {isLocal && (
         <Section
           title="No model?"
-          description="This serves the keyword baseline as a chat-completions endpoint, and prints the base URL to give above. That address is local, so sign in first."
+          description="This serves the keyword baseline as a chat-completions endpoint, and prints the base URL to give above. Being local, it needs a sign-in."
         >
           <Command className="w-fit max-w-full">npx vloc baseline serve keyword</Command>
         </Section>

@@ -63,13 +63,15 @@ function Runs({
         <tbody>
           {attempts.map(({ run, episodes, score }) => (
             <Row key={run.id}>
-              <Cell className="space-x-1.5">
-                <Link href={runUrl(run.id, { task: task.key })} className="link-quiet">
-                  {run.model.label}
-                </Link>
-                <RunBadges run={run} />
-                {run.provenance !== "measured" && <ProvenanceBadge provenance={run.provenance} />}
-                {run.status !== "complete" && <RunStatusBadge status={run.status} />}
+              <Cell>
+                <div className="flex flex-wrap items-center gap-1.5">
+                  <Link href={runUrl(run.id, { task: task.key })} className="link-quiet">
+                    {run.model.label}
+                  </Link>
+                  <RunBadges run={run} />
+                  {run.provenance !== "measured" && <ProvenanceBadge provenance={run.provenance} />}
+                  {run.status !== "complete" && <RunStatusBadge status={run.status} />}
+                </div>
               </Cell>
               <Cell numeric>{formatScore(score)}</Cell>
               {phases.map((phase) => (

@@ -35,7 +35,15 @@ export function TaskFacts({ task, links }: { task: FoundTask; links: CodeLinks }
         <Link href={tasksUrl({ suite: task.suite.name, q: task.repository })} className="link">
           {task.repository}
         </Link>{" "}
-        ({[task.ecosystem, task.language, task.license].filter(Boolean).join(", ")})
+        (
+        {[
+          task.ecosystem === task.language?.toLowerCase() ? null : task.ecosystem,
+          task.language,
+          task.license,
+        ]
+          .filter(Boolean)
+          .join(", ")}
+        )
       </Fact>
       <Fact label="CWE">
         <References items={task.cwes.map(referenceTo)} />

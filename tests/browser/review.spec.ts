@@ -69,6 +69,8 @@ test("a maintainer replays and accepts, and the entry's traces open", async ({ p
   await page.getByLabel("Episodes to replay").fill("2");
   await page.getByRole("button", { name: "Accept if it passes" }).click();
   await expect(page).toHaveURL(/\?job=/, SLOW);
+  // A poll that fails must not end the wait.
+  await page.route("**/review-jobs/*", (route) => route.abort(), { times: 1 });
   await page.reload();
   await expect(page.getByText(/^Accepted\. .* ranked as verified/)).toBeVisible(SLOW);
   await expect.poll(() => site.home.db.reviewUploadPart.count()).toBe(0);
