@@ -21,6 +21,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    // Libraries load once a worker, not once a file. The set-up file keeps the files apart.
+    isolate: false,
     projects: [
       project("main", ["**/*.test.{ts,tsx}"], [REFERENCE]),
       // The same database tests again, on a real server.
