@@ -57,10 +57,7 @@ describe.skipIf(!REAL_SANDBOX)("an entry", () => {
     github.files.fork = fileOf(rival);
     entry = honest.entry;
   });
-  afterAll(() => {
-    github.close();
-    vi.unstubAllEnvs();
-  });
+  afterAll(() => github.close());
 
   async function push(text) {
     github.files.head = text;
