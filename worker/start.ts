@@ -72,7 +72,7 @@ export async function startWorker(
   }
 
   const taskList = Object.fromEntries(sandboxes.map((kind) => [EPISODE_JOB_PREFIX + kind, () => wake(kind)]));
-  const episodes = await listen({ store, log, concurrency: slots, taskList, poolIds });
+  const stopEpisodes = await listen({ store, log, concurrency: slots, taskList, poolIds });
   const stopFeatures = await startFeatures({ store, log, sandboxes, signal: stopping.signal }, poolIds);
   const stopSweeping = repeatEvery(
     SWEEP_MS,
@@ -88,7 +88,7 @@ export async function startWorker(
       log.info({ graceMs }, "worker draining");
       stopping.abort();
       const deadline = setTimeout(() => heartbeat.interruptAll(), graceMs);
-      await Promise.all([episodes.stop(), stopFeatures(), stopSweeping()]);
+      await Promise.all([stopEpisodes(), stopFeatures(), stopSweeping()]);
       clearTimeout(deadline);
       await backends.close();
       await heartbeat.stop();

@@ -1,4 +1,5 @@
 import { presentRun } from "@/lib/api/runs";
+import { persist } from "@/lib/db/persist";
 import type { Db } from "@/lib/db/types";
 import { formatCount, formatCountOf, formatSeconds, formatUsd } from "@/lib/format";
 import { scoresText } from "@/lib/results/scores-text";
@@ -63,8 +64,8 @@ export async function printRun(db: Db, run: NamedRun, json: boolean | undefined)
   const rows = [
     ["Scores", complete ? scores : `${scores} (of the scored episodes only; not ranked)`],
     ...healthRows(summary),
-    ...(await errorRows(db, run.id)),
-    ["Open", await siteLink(db, `/runs/${run.id}`)],
+    ...(await persist(() => errorRows(db, run.id))),
+    ["Open", await persist(() => siteLink(db, `/runs/${run.id}`))],
   ];
   const write = json ? note : print;
   write(

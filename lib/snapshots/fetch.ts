@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { persist } from "@/lib/db/persist";
 import type { Store } from "@/lib/db/types";
 import { messageOf, VlocError } from "@/lib/errors";
 import { isPublishedSuite } from "@/lib/suites/names";
@@ -34,7 +35,8 @@ export async function ensureSnapshots(store: Store, task: SnapshotPair, signal?:
 }
 
 async function isReady({ db, home }: Store, id: string): Promise<boolean> {
-  return hasArchive(home, id) && (await db.snapshot.count({ where: { id, indexedAt: { not: null } } })) > 0;
+  const where = { id, indexedAt: { not: null } };
+  return hasArchive(home, id) && (await persist(() => db.snapshot.count({ where }))) > 0;
 }
 
 async function readWanted({ db }: Store, id: string): Promise<WantedSnapshot & { isPublished: boolean }> {
@@ -42,10 +44,12 @@ async function readWanted({ db }: Store, id: string): Promise<WantedSnapshot & {
     select: { key: true, suite: { select: { name: true } } },
     orderBy: { suite: { createdAt: "desc" } },
   } as const;
-  const row = await db.snapshot.findUnique({
-    where: { id },
-    select: { id: true, source: true, partCount: true, vulnerableIn: tasks, patchedIn: tasks },
-  });
+  const row = await persist(() =>
+    db.snapshot.findUnique({
+      where: { id },
+      select: { id: true, source: true, partCount: true, vulnerableIn: tasks, patchedIn: tasks },
+    }),
+  );
   if (!row) throw new VlocError("not_found", `No task has the snapshot ${id}.`);
   const source = snapshotSourceSchema.parse(row.source);
   const suites = [...row.vulnerableIn, ...row.patchedIn].map(({ suite }) => suite.name);
@@ -92,13 +96,15 @@ function unavailable({ vulnerableIn, patchedIn, source }: WantedSnapshot, faults
 async function storeIndex({ db, home }: Store, id: string): Promise<void> {
   const files = await withArchive(home, id, (all) => Promise.resolve(withoutHistory(all)));
   const fileIndex: FileIndex = files.map(({ path, size }) => [path, size]);
-  await db.snapshot.updateMany({
-    where: { id, indexedAt: null },
-    data: {
-      fileIndex: storable(fileIndex),
-      fileCount: files.length,
-      bytes: totalBytes(files),
-      indexedAt: new Date(),
-    },
-  });
+  await persist(() =>
+    db.snapshot.updateMany({
+      where: { id, indexedAt: null },
+      data: {
+        fileIndex: storable(fileIndex),
+        fileCount: files.length,
+        bytes: totalBytes(files),
+        indexedAt: new Date(),
+      },
+    }),
+  );
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { persist } from "@/lib/db/persist";
 import type { Db, Store } from "@/lib/db/types";
 import { VlocError } from "@/lib/errors";
 import { storable, storableText } from "@/lib/text";
@@ -34,7 +35,7 @@ export async function keepPatch(store: Store, task: PatchedTask, signal?: AbortS
   const { vulnerableSnapshotId, patchedSnapshotId, labelledFiles } = task;
   if (patchedSnapshotId === null) return false;
   const id = patchIdOf(task);
-  if (await store.db.patch.count({ where: { id } })) return true;
+  if (await persist(() => store.db.patch.count({ where: { id } }))) return true;
   try {
     await ensureSnapshots(store, task, signal);
   } catch (error) {
@@ -48,7 +49,8 @@ export async function keepPatch(store: Store, task: PatchedTask, signal?: AbortS
       return buildPatch(changesBetween(withoutHistory(before), withoutHistory(after)), labelledFiles);
     }),
   );
-  await store.db.patch.createMany({ data: { id, content: storable(patch) }, skipDuplicates: true });
+  const data = { id, content: storable(patch) };
+  await persist(() => store.db.patch.createMany({ data, skipDuplicates: true }));
   return true;
 }
 
@@ -76,16 +78,12 @@ async function keepLabelled(
 
 async function notYetKept(db: Db, snapshotId: string, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
-  const kept = await db.snapshotFile.findMany({
-    where: { snapshotId, path: { in: paths } },
-    select: { path: true },
-  });
+  const where = { snapshotId, path: { in: paths } };
+  const kept = await persist(() => db.snapshotFile.findMany({ where, select: { path: true } }));
   return paths.filter((path) => !kept.some((file) => file.path === path));
 }
 
 async function keepFile(db: Db, snapshotId: string, path: string, content: Buffer): Promise<void> {
-  await db.snapshotFile.createMany({
-    data: { snapshotId, path, content: new Uint8Array(content) },
-    skipDuplicates: true,
-  });
+  const data = { snapshotId, path, content: new Uint8Array(content) };
+  await persist(() => db.snapshotFile.createMany({ data, skipDuplicates: true }));
 }

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { persist } from "@/lib/db/persist";
 import type { Db, Store } from "@/lib/db/types";
 import { archivePaths } from "./archive";
 
@@ -7,19 +8,21 @@ const PART_BYTES = 2 * 2 ** 20;
 
 /** Copies this machine's archive of a snapshot to Postgres, for workers that have no other way to get it. */
 export async function uploadArchive({ db, home }: Store, snapshotId: string): Promise<void> {
-  if (await db.snapshot.count({ where: { id: snapshotId, partCount: { not: null } } })) return;
+  if (await persist(() => db.snapshot.count({ where: { id: snapshotId, partCount: { not: null } } }))) return;
   const parts = createReadStream(archivePaths(home, snapshotId).zip, { highWaterMark: PART_BYTES });
   let number = 0;
   for await (const content of parts as AsyncIterable<Buffer<ArrayBuffer>>) {
-    await db.archivePart.upsert({
-      where: { snapshotId_number: { snapshotId, number } },
-      create: { snapshotId, number, content },
-      update: { content },
-      select: { number: true },
-    });
+    await persist(() =>
+      db.archivePart.upsert({
+        where: { snapshotId_number: { snapshotId, number } },
+        create: { snapshotId, number, content },
+        update: { content },
+        select: { number: true },
+      }),
+    );
     number++;
   }
-  await db.snapshot.updateMany({ where: { id: snapshotId }, data: { partCount: number } });
+  await persist(() => db.snapshot.updateMany({ where: { id: snapshotId }, data: { partCount: number } }));
 }
 
 export async function downloadArchive(
@@ -31,7 +34,7 @@ export async function downloadArchive(
   async function* parts(): AsyncIterable<Uint8Array> {
     for (let number = 0; number < partCount; number++) {
       const where = { snapshotId_number: { snapshotId, number } };
-      yield (await db.archivePart.findUniqueOrThrow({ where })).content;
+      yield (await persist(() => db.archivePart.findUniqueOrThrow({ where }))).content;
     }
   }
   await writeFile(path, parts());

@@ -1,4 +1,5 @@
 // For the worker only: where a stored endpoint is, and how to get in.
+import { persist } from "@/lib/db/persist";
 import type { Store, Submission } from "@/lib/db/types";
 import { guardedConnector } from "@/lib/endpoints/guard/connector";
 import { readOutboundPolicy } from "@/lib/endpoints/guard/policy";
@@ -31,7 +32,7 @@ export async function accessTo(
 
 /** Read whenever a worker takes up a run, so a resumed one has its new key. Every failure is a fatal EndpointError. */
 export async function endpointAccessFor(store: Store, runId: string): Promise<EndpointAccess> {
-  const submission = await store.db.submission.findUnique({ where: { runId } });
+  const submission = await persist(() => store.db.submission.findUnique({ where: { runId } }));
   if (!submission)
     return refuse("This run's address and key are not stored: repeat its `vloc run` with --resume.");
   if (submission.decision !== "approved") return refuse("This submission is not approved.");

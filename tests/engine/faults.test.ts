@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import Docker from "dockerode";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { readSteps } from "@/lib/episodes/read";
 import { seededRandom } from "@/lib/random";
 import { OWNER_LABEL } from "@/sandbox/docker/container";
+import { startCuttingRelay, type Loss } from "../support/cutting-relay";
 import { makeHome, stopEmbedded, type TestHome } from "../support/home";
 import { isProbe, MOCK_MODEL_ID, startMockModel } from "../support/mock-model";
 import { hasDocker, postgresServer } from "../support/needs";
@@ -49,6 +51,11 @@ function runCommand(home: TestHome, url: string, label: string, sandbox: string,
     "--json",
     ...more,
   ]);
+}
+
+async function expectSuccess(command: ReturnType<TestHome["vloc"]>) {
+  const { exitCode, stderr } = await command;
+  expect(exitCode, stderr).toBe(0);
 }
 
 /** All that a fault must leave as it would have been. */
@@ -104,7 +111,7 @@ describe("a run that is struck in the middle ends as an undisturbed one does", (
     expect((await first).signal).toBe("SIGKILL");
     if (hasDocker) await eventually(async () => (await containersOf(first.pid)).length === 0);
 
-    expect((await runCommand(home, model.url, "cli", realSandbox, "--resume")).exitCode).toBe(0);
+    await expectSuccess(runCommand(home, model.url, "cli", realSandbox, "--resume"));
     expect(await outcomeOf(home, "cli")).toEqual(undisturbed);
     // Only a reply that was on its way is asked for again.
     expect(model.asked()).toBeLessThanOrEqual(EPISODES * TURNS + LANES);
@@ -119,7 +126,7 @@ describe("a run that is struck in the middle ends as an undisturbed one does", (
     const second = await spawnWorker(home);
     await runEnded(home, id);
     second.child.kill("SIGTERM");
-    expect((await second.child).exitCode).toBe(0);
+    await expectSuccess(second.child);
     expect(await outcomeOf(home, "worker")).toEqual(undisturbed);
     expect(model.asked()).toBeLessThanOrEqual(EPISODES * TURNS + LANES);
   });
@@ -131,7 +138,7 @@ describe("a run that is struck in the middle ends as an undisturbed one does", (
       killed = (await Promise.allSettled(kills)).filter(({ status }) => status === "fulfilled").length;
     });
     const run = runCommand(home, model.url, "containers", "docker");
-    expect((await run).exitCode).toBe(0);
+    await expectSuccess(run);
     expect(killed).toBeGreaterThan(0);
     expect(await outcomeOf(home, "containers")).toEqual(undisturbed);
     expect(model.asked()).toBe(EPISODES * TURNS);
@@ -144,13 +151,13 @@ describe("a run that is struck in the middle ends as an undisturbed one does", (
 
     const model = await startMockModel(searchingModel, { port: dying.port });
     onTestFinished(() => model.close());
-    expect((await runCommand(home, model.url, "endpoint", "embedded", "--resume")).exitCode).toBe(0);
+    await expectSuccess(runCommand(home, model.url, "endpoint", "embedded", "--resume"));
     expect(await outcomeOf(home, "endpoint")).toEqual(undisturbed);
   });
 
   test("the embedded database", async () => {
     const model = await modelThatStrikes("embedded", () => stopEmbedded(home.home));
-    expect((await runCommand(home, model.url, "database", "embedded")).exitCode).toBe(0);
+    await expectSuccess(runCommand(home, model.url, "database", "embedded"));
     expect(await outcomeOf(home, "database")).toEqual(undisturbed);
     expect(model.asked()).toBe(EPISODES * TURNS);
   });
@@ -166,8 +173,49 @@ describe("a run that is struck in the middle ends as an undisturbed one does", (
         WHERE datname = current_database() AND pid <> pg_backend_pid()`);
       await client.end();
     });
-    expect((await runCommand(onServer, model.url, "server", "embedded")).exitCode).toBe(0);
+    await expectSuccess(runCommand(onServer, model.url, "server", "embedded"));
     expect(await outcomeOf(onServer, "server")).toEqual(undisturbed);
     expect(model.asked()).toBe(EPISODES * TURNS);
+  });
+
+  describe.skipIf(!postgresServer)("each database statement in turn, from the first claim on", () => {
+    async function behindRelay(loss: Loss) {
+      const onServer = await makeHome(postgresServer);
+      onTestFinished(() => onServer.close());
+      await seedMarkedSuite(onServer, EPISODES / 2);
+      const relay = await startCuttingRelay(onServer.env.DATABASE_URL, loss, /SET status = 'running', lease/);
+      onTestFinished(relay.close);
+      onServer.env.DATABASE_URL = relay.url;
+      const model = await modelThatStrikes(loss, () => {});
+
+      async function expectNoHarm() {
+        expect(await outcomeOf(onServer, "relayed")).toEqual(undisturbed);
+        expect(model.asked()).toBe(EPISODES * TURNS);
+        expect(await onServer.db.patch.count()).toBe(EPISODES / 2);
+        expect([...relay.cut]).toContainEqual(expect.stringContaining('INSERT INTO "Step"'));
+      }
+      return { onServer, url: model.url, expectNoHarm };
+    }
+
+    test("of the command line loses its answer", async () => {
+      const { onServer, url, expectNoHarm } = await behindRelay("answer");
+      await expectSuccess(runCommand(onServer, url, "relayed", "embedded", "--output-dir", "out"));
+      await expectNoHarm();
+    });
+
+    // A lost answer would also hold a worker's claim until its lease ends, half a minute later.
+    test("of a worker on another machine never arrives", async () => {
+      const { onServer, url, expectNoHarm } = await behindRelay("statement");
+      const worker = await spawnWorker(onServer, [], { VLOC_HOME: join(onServer.folder, "other-machine") });
+      onTestFinished(() => void worker.child.kill("SIGKILL"));
+      const ended = await runEnded(
+        onServer,
+        await submitToWorkers(onServer, url, { model_name: "relayed", concurrency: LANES }),
+      );
+      expect(ended.statusReason).toBeNull();
+      await expectNoHarm();
+      worker.child.kill("SIGTERM");
+      await expectSuccess(worker.child);
+    });
   });
 });

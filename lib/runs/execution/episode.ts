@@ -109,7 +109,7 @@ async function playAndScore(playing: Playing): Promise<Columns> {
     playing.onPlayed?.();
     const score = benchmark.score(task, episode, ending, tally(steps).terminalCalls);
     const shown = [...benchmark.labelledFiles(task, episode), ...score.submittedFiles];
-    await Promise.all([persist(() => keepFiles(store, snapshotId, tree, shown)), kept]);
+    await Promise.all([keepFiles(store, snapshotId, tree, shown), kept]);
     const facts = await persist(() => factColumns(store.db, benchmark, episode, steps, score.submittedFiles));
     return { ...prompts, ...scoreColumns(ending, score), ...facts };
   } finally {

@@ -61,7 +61,8 @@ export async function startHeartbeat(
     },
     async stop() {
       await stopBeating();
-      await db.worker.deleteMany({ where: { id: presence.id } });
+      // A row that stays behind is removed when its process is found dead.
+      await db.worker.deleteMany({ where: { id: presence.id } }).catch(onError);
     },
   };
 }

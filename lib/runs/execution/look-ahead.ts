@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { persist } from "@/lib/db/persist";
 import type { Run, Store } from "@/lib/db/types";
 import { acquireTree } from "@/lib/snapshots/cache";
 import type { SandboxBackend, SandboxLimits } from "@/sandbox/types";
@@ -22,11 +23,13 @@ export async function startLookAhead(
   backend: SandboxBackend,
   limits: SandboxLimits,
 ): Promise<LookAhead> {
-  const upcoming = await store.db.episode.findMany({
-    where: { runId, status: "pending" },
-    select: { id: true, snapshotId: true },
-    orderBy: { position: "asc" },
-  });
+  const upcoming = await persist(() =>
+    store.db.episode.findMany({
+      where: { runId, status: "pending" },
+      select: { id: true, snapshotId: true },
+      orderBy: { position: "asc" },
+    }),
+  );
   const places = new Map(upcoming.map(({ id }, place) => [id, place]));
   const prepared = new Map<string, Promise<(() => void) | null>>();
   const claimed = new Set<string>();
