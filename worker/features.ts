@@ -1,5 +1,5 @@
 // The jobs beside episodes. They have slots of their own, so that a full sweep cannot hold up a connection test.
-import type { Task } from "graphile-worker";
+import type { TaskList } from "graphile-worker";
 import { z } from "zod";
 import { repeatEvery } from "@/lib/runs/execution/repeat";
 import { RUN_ENDED_JOB } from "@/lib/runs/settle";
@@ -12,7 +12,7 @@ const UPKEEP_MS = 60_000;
 
 const runEndedSchema = z.object({ runId: z.string() });
 
-function taskListOf(context: JobContext): Record<string, Task> {
+function taskListOf(context: JobContext): TaskList {
   const handlers = JOB_GROUPS.flatMap((group) => Object.entries(group.handlers ?? {}));
   return {
     ...Object.fromEntries(
@@ -35,11 +35,18 @@ export async function startFeatures(context: JobContext, poolIds: string[]): Pro
   const onError = (err: unknown): void => {
     if (!signal.aborted) log.error({ err }, "upkeep failed");
   };
-  const stopJobs = await listen({ store, log, concurrency: SLOTS, taskList: taskListOf(context), poolIds });
+  const runner = await listen({
+    store,
+    log,
+    concurrency: SLOTS,
+    taskList: taskListOf(context),
+    poolIds,
+    signal,
+  });
   const stops = JOB_GROUPS.flatMap(({ upkeep }) =>
     upkeep ? repeatEvery(UPKEEP_MS, () => upkeep(context), onError, { atOnce: true }) : [],
   );
   return async () => {
-    await Promise.all([stopJobs(), ...stops.map((stop) => stop())]);
+    await Promise.all([runner.stop(), ...stops.map((stop) => stop())]);
   };
 }

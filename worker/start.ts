@@ -72,7 +72,14 @@ export async function startWorker(
   }
 
   const taskList = Object.fromEntries(sandboxes.map((kind) => [EPISODE_JOB_PREFIX + kind, () => wake(kind)]));
-  const stopEpisodes = await listen({ store, log, concurrency: slots, taskList, poolIds });
+  const episodes = await listen({
+    store,
+    log,
+    concurrency: slots,
+    taskList,
+    poolIds,
+    signal: stopping.signal,
+  });
   const stopFeatures = await startFeatures({ store, log, sandboxes, signal: stopping.signal }, poolIds);
   const stopSweeping = repeatEvery(
     SWEEP_MS,
@@ -88,7 +95,7 @@ export async function startWorker(
       log.info({ graceMs }, "worker draining");
       stopping.abort();
       const deadline = setTimeout(() => heartbeat.interruptAll(), graceMs);
-      await Promise.all([stopEpisodes(), stopFeatures(), stopSweeping()]);
+      await Promise.all([episodes.stop(), stopFeatures(), stopSweeping()]);
       clearTimeout(deadline);
       await backends.close();
       await heartbeat.stop();

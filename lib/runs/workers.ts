@@ -1,6 +1,5 @@
 // The register of processes that execute episodes.
 import { hostname } from "node:os";
-import { unlockJobs } from "@/lib/db/queue";
 import type { Db, Queries, Worker } from "@/lib/db/types";
 import { LEASE_SECONDS, reclaimEpisodes } from "./lease";
 import { stopRun } from "./settle";
@@ -44,7 +43,7 @@ export async function buryDeadWorkers(db: Db): Promise<void> {
   await reclaimEpisodes(db, ids);
   if (dead.length > 0) {
     const pools = dead.flatMap(({ queuePoolIds }) => queuePoolIds);
-    await unlockJobs(db, pools);
+    await db.$executeRaw`SELECT graphile_worker.force_unlock_workers(${pools}::text[])`;
     await db.worker.deleteMany({ where: { id: { in: ids } } });
   }
   const orphans = await db.$queryRaw<{ id: string }[]>`

@@ -47,7 +47,11 @@ export async function submitToWorkers(home: TestHome, url: string, fields: objec
 export async function spawnWorker(home: TestHome, flags: string[] = [], env: Record<string, string> = {}) {
   const child = home.vloc(["worker", "--sandbox", "embedded", ...flags], { env });
   const logged: Record<string, string>[] = [];
-  createInterface(child.stderr).on("line", (line) => logged.push(JSON.parse(line)));
+  createInterface(child.stderr).on("line", (line) => {
+    // Anything else is a crash or a warning, and belongs in the test's output.
+    if (line.startsWith("{")) logged.push(JSON.parse(line));
+    else console.error(line);
+  });
   const entry = (message: string) => eventually(() => logged.find(({ msg }) => msg === message));
   const { worker: id } = await entry("worker ready");
   return { id, child, logged, entry };
