@@ -1,10 +1,14 @@
 // graphile-worker does not survive a lost connection: nothing awaits its record of a job's end, so a failure
 // there ends the process, and it keeps a failed first poll for good. So its statements never fail.
 import pRetry from "p-retry";
-import type pg from "pg";
+import pg from "pg";
 
 /** A worker that is stopping does not wait out an outage. Its jobs are freed when it is found dead. */
 const ATTEMPTS_WHEN_STOPPING = 3;
+
+/** Postgres' class 22: it cannot take a value, such as a NUL in a failed job's message, and never will. */
+const isBadValue = (error: Error): boolean =>
+  error instanceof pg.DatabaseError && !!error.code?.startsWith("22");
 
 type OnConnect = Parameters<pg.Pool["connect"]>[0];
 
@@ -16,7 +20,8 @@ export function patientPool(pool: pg.Pool, stopping: AbortSignal, onError: (erro
       minTimeout: 100,
       maxTimeout: 2000,
       onFailedAttempt: ({ error }) => onError(error),
-      shouldRetry: ({ attemptNumber }) => !stopping.aborted || attemptNumber < ATTEMPTS_WHEN_STOPPING,
+      shouldRetry: ({ error, attemptNumber }) =>
+        !isBadValue(error) && (!stopping.aborted || attemptNumber < ATTEMPTS_WHEN_STOPPING),
     }).catch(() => ({ rows: [] }));
   }
 

@@ -48,9 +48,8 @@ export async function spawnWorker(home: TestHome, flags: string[] = [], env: Rec
   const child = home.vloc(["worker", "--sandbox", "embedded", ...flags], { env });
   const logged: Record<string, string>[] = [];
   createInterface(child.stderr).on("line", (line) => {
-    // Anything else is a crash or a warning, and belongs in the test's output.
-    if (line.startsWith("{")) logged.push(JSON.parse(line));
-    else console.error(line);
+    if (!line.startsWith("{")) throw new Error(`The worker wrote outside its log: ${line}`);
+    logged.push(JSON.parse(line));
   });
   const entry = (message: string) => eventually(() => logged.find(({ msg }) => msg === message));
   const { worker: id } = await entry("worker ready");
