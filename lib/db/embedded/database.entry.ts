@@ -31,7 +31,7 @@ if (!existsSync(paths.data)) {
 
 const database = await PGlite.create(paths.data);
 await database.exec("SET TIME ZONE 'UTC'");
-const serve = makeProxy(database);
+const proxy = makeProxy(database);
 
 let clients = 0;
 let exitTimer = setTimeout(stop, 5 * LINGER_MS);
@@ -41,7 +41,7 @@ const server = createServer((socket) => {
   clearTimeout(exitTimer);
   // A write can fail after the proxy has stopped reading.
   socket.on("error", () => socket.destroy());
-  void serve(socket).then(() => {
+  void proxy.serve(socket).then(() => {
     clients -= 1;
     if (clients === 0) exitTimer = setTimeout(stop, LINGER_MS);
   });
@@ -49,7 +49,7 @@ const server = createServer((socket) => {
 
 function stop(): void {
   server.close();
-  void database.close().finally(() => process.exit(0));
+  void proxy.close().finally(() => process.exit(0));
 }
 
 rmSync(paths.socket, { force: true });

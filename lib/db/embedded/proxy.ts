@@ -43,7 +43,13 @@ function endsIdle(answer: Buffer): boolean {
   return answer.at(-6) === READY_FOR_QUERY && answer.at(-1) === IDLE;
 }
 
-export function makeProxy(database: PGlite): (socket: Socket) => Promise<void> {
+export interface SessionProxy {
+  serve(socket: Socket): Promise<void>;
+  /** Lets an open transaction end, answers nothing more, and closes the database. */
+  close(): Promise<void>;
+}
+
+export function makeProxy(database: PGlite): SessionProxy {
   const oneAtATime = pLimit(1);
 
   function borrowSession(): Promise<() => void> {
@@ -57,7 +63,7 @@ export function makeProxy(database: PGlite): (socket: Socket) => Promise<void> {
     return Buffer.concat(parts);
   }
 
-  return async (socket) => {
+  async function serve(socket: Socket): Promise<void> {
     let giveBack: (() => void) | null = null;
     try {
       for await (const request of requests(socket)) {
@@ -79,5 +85,7 @@ export function makeProxy(database: PGlite): (socket: Socket) => Promise<void> {
         giveBack();
       }
     }
-  };
+  }
+
+  return { serve, close: () => borrowSession().then(() => database.close()) };
 }
