@@ -1,8 +1,6 @@
 import { type Profile, type Report, reportSchema } from "@/lib/analysis/report/schema";
 import type { Model, Queries } from "@/lib/db/types";
-import { PAPER_SUITE } from "@/lib/entries/paper";
 import { readTables, type SuiteTable } from "@/lib/leaderboard/tables";
-import { STARTER_SUITE } from "@/lib/runs/starter-status";
 import { PUBLIC_RUNS } from "@/lib/runs/visibility";
 import { analysedRuns, inputsOf } from "./inputs";
 
@@ -27,16 +25,19 @@ export interface AnalysisPage {
   analysis: StoredAnalysis | null;
 }
 
+/** By the most tasks that a run covers, so that one imported episode does not displace a whole suite. */
 async function listAnalysedSuites(db: Queries): Promise<string[]> {
   const run = { ...PUBLIC_RUNS, status: "complete" as const, phases: { has: "a" } };
   const suites = await db.suite.findMany({
     where: { benchmark: "vloc", runs: { some: run } },
-    select: { name: true },
-    distinct: "name",
+    select: {
+      name: true,
+      runs: { where: run, select: { taskCount: true }, orderBy: { taskCount: "desc" }, take: 1 },
+    },
     orderBy: { name: "asc" },
   });
-  const place = (name: string): number => Number(name === STARTER_SUITE) - Number(name === PAPER_SUITE);
-  return suites.map(({ name }) => name).sort((a, b) => place(a) - place(b));
+  const width = ({ runs }: (typeof suites)[number]): number => runs[0]?.taskCount ?? 0;
+  return [...new Set(suites.sort((a, b) => width(b) - width(a)).map(({ name }) => name))];
 }
 
 /** Null also when it counts a run that is no longer public: pooled figures would give that run away. */

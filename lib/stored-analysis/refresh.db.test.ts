@@ -65,6 +65,14 @@ describe("which runs count", () => {
       analysis: null,
     });
   });
+
+  test("the page opens on the suite with the widest run", async () => {
+    await seedStudySuite(home, "vloc-bench", 1);
+    await seedStudySuite(home, "starter", 3);
+    for (const suite of ["vloc-bench", "starter"]) await run(`on ${suite}`, { suite });
+    const { suites, table } = await readAnalysisPage(home.db, {});
+    expect([suites, table?.taskCount]).toEqual([["starter", "vloc-bench"], 3]);
+  });
 });
 
 describe("a suite whose difficulty has a known cause", () => {
