@@ -30,8 +30,6 @@ export function TableNotes({ board }: { board: Board }): ReactNode {
   const { entries } = board;
   const floor = floorOf(board);
   const notes = [
-    floor &&
-      `The dashed line is the floor: the ${floor.model} baseline reaches ${formatScore(floor.figures.file_f1)} with no model at all.`,
     ...certaintyNotes(board),
     entries.some(({ run }) => run?.isSelfDeclared) && `Self-declared: ${SELF_DECLARED_NOTE}`,
   ].filter((note) => typeof note === "string");
@@ -53,6 +51,12 @@ export function TableNotes({ board }: { board: Board }): ReactNode {
             </span>
           ))}
         </p>
+        {floor && (
+          <p>
+            <span className="max-md:hidden">The dashed line is the floor. </span>
+            The {floor.model} baseline reaches {formatScore(floor.figures.file_f1)} with no model at all.
+          </p>
+        )}
         {notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
