@@ -27,17 +27,12 @@ export interface AnalysisPage {
 
 /** By the most tasks that a run covers, so that one imported episode does not displace a whole suite. */
 async function listAnalysedSuites(db: Queries): Promise<string[]> {
-  const run = { ...PUBLIC_RUNS, status: "complete" as const, phases: { has: "a" } };
-  const suites = await db.suite.findMany({
-    where: { benchmark: "vloc", runs: { some: run } },
-    select: {
-      name: true,
-      runs: { where: run, select: { taskCount: true }, orderBy: { taskCount: "desc" }, take: 1 },
-    },
-    orderBy: { name: "asc" },
+  const runs = await db.run.findMany({
+    where: { AND: [PUBLIC_RUNS, { status: "complete", phases: { has: "a" }, suite: { benchmark: "vloc" } }] },
+    select: { suite: { select: { name: true } } },
+    orderBy: [{ taskCount: "desc" }, { suite: { name: "asc" } }],
   });
-  const width = ({ runs }: (typeof suites)[number]): number => runs[0]?.taskCount ?? 0;
-  return [...new Set(suites.sort((a, b) => width(b) - width(a)).map(({ name }) => name))];
+  return [...new Set(runs.map(({ suite }) => suite.name))];
 }
 
 /** Null also when it counts a run that is no longer public: pooled figures would give that run away. */
